@@ -1,0 +1,220 @@
+"""A match of xiangqi: moves, clocks, resignation and offers.
+
+Time is passed in, so the same referee judges on the server and at a single board.
+"""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, Self
+
+from engine import EngineError
+from plugins.net import Referee, Refusal
+
+from .rules import DRAW, Game, Position, Side, win_for
+
+SAVE_VERSION = 1
+OFFERS = ("draw", "takeback", "rematch")
+TIME_CONTROL = re.compile(r"(\d{1,4}(?:\.\d{1,4})?)(?: *\+ *(\d{1,4}(?:\.\d{1,4})?))?")
+
+
+class Offer(NamedTuple):
+    """A proposal of a draw, a take-back or a rematch, and who made it."""
+
+    kind: str
+    side: str
+
+
+class Clock(NamedTuple):
+    """Both players' seconds. The mover's have been running down from the time `since`."""
+
+    control: str
+    increment: float
+    red: float
+    black: float
+    since: float | None = None
+
+    @classmethod
+    def set(cls, control: object) -> Self:
+        """Read a time control such as `10+5`: minutes each, plus seconds for each move."""
+        found = TIME_CONTROL.fullmatch(control.strip()) if isinstance(control, str) else None
+        if not found or float(found[1]) == 0:
+            mend = "give minutes each plus seconds a move, such as 10+5"
+            raise Refusal("bad_settings", f"{control!r} is not a time control; {mend}")
+        seconds = float(found[1]) * 60
+        return cls(found[0], float(found[2] or 0), seconds, seconds)
+
+    def stop(self, mover: str, now: float, *, moved: bool = False) -> Self:
+        """Charge the mover for the time used, and add the increment if a move was made."""
+        if self.since is None:
+            return self
+        left = max(self.left(mover) - (now - self.since), 0) + self.increment * moved
+        stopped = self._replace(since=None)
+        return stopped._replace(red=left) if mover == Side.RED else stopped._replace(black=left)
+
+    def left(self, side: str) -> float:
+        """Return a side's seconds at the time `since`."""
+        return self.red if side == Side.RED else self.black
+
+
+@dataclass(frozen=True)
+class XiangqiReferee(Referee):
+    """Judges one match. Clocks start once each side has moved."""
+
+    sides = ("red", "black")
+
+    game: Game = field(default_factory=Game)
+    reason: str = ""  # the game's own, or "resignation", "agreement" or "time"
+    clock: Clock | None = None
+    offer: Offer | None = None
+    offered: tuple[Offer, ...] = ()  # in this position, so that nobody is pestered
+    untimed_plies: int = 2
+
+    @classmethod
+    def start(cls, settings: Mapping[str, Any]) -> Self:
+        """Return a match at the opening. The one setting is `clock`."""
+        if unknown := sorted(set(settings) - {"clock"}):
+            raise Refusal("bad_settings", f"there is no setting {unknown[0]!r}, only 'clock'")
+        return cls.of(Game(), settings.get("clock"))
+
+    @classmethod
+    def of(cls, game: Game, clock: str | None = None) -> Self:
+        """Return a match that goes on from `game`."""
+        moves = tuple(map(str, game.moves))
+        timer = None if clock is None else Clock.set(clock)
+        return cls(moves, game.result, game, game.reason, timer, untimed_plies=len(moves) + 2)
+
+    @property
+    def turn(self) -> str:
+        """The side to move: "red" or "black"."""
+        return self.game.position.turn.value
+
+    @property
+    def deadline(self) -> float | None:
+        """When the mover's time runs out."""
+        if self.clock is None or self.clock.since is None:
+            return None
+        return self.clock.since + self.clock.left(self.turn)
+
+    def at(self, now: float) -> Self:
+        """Return the match as lost by the mover, if the time has run out."""
+        if self.deadline is None or now < self.deadline:
+            return self
+        return self._end(win_for(Side(self.turn).other), "time", now)
+
+    def play(self, move: str, now: float) -> Self:
+        """Play a move in ICCS for the side to move."""
+        self._expect_play(now)
+        try:
+            game = self.game.play(move)
+        except EngineError as error:
+            raise Refusal("illegal_move", str(error)) from None
+        # A draw offer outlasts its maker's own move: one offers, and then moves.
+        offer = self.offer if self.offer == ("draw", self.turn) and not game.reason else None
+        clock = self.clock and self.clock.stop(self.turn, now, moved=True)
+        return self._go_on(game, (*self.moves, str(game.moves[-1])), clock, offer, now)
+
+    def act(self, side: str, message: Mapping[str, Any], now: float) -> Self:
+        """Answer `resign`, or an `offer`, `accept` or `decline` of `what`."""
+        verb, kind, other = message["type"], message.get("what"), Side(side).other
+        if verb == "resign":
+            self._expect_play(now)
+            return self._end(win_for(other), "resignation", now)
+        if verb not in ("offer", "accept", "decline"):
+            return super().act(side, message, now)
+        if kind not in OFFERS:
+            raise Refusal("malformed", f'{verb} needs "what": one of {", ".join(OFFERS)}')
+        if kind != "rematch":
+            self._expect_play(now)
+        if self.offer == (kind, other):  # to offer the same in return is to accept
+            return replace(self, offer=None) if verb == "decline" else self._agree(kind, other, now)
+        if verb != "offer":
+            raise Refusal("no_offer", f"{other} has no offer of a {kind} standing")
+        return self._propose(Offer(kind, str(side)))
+
+    def view(self, now: float) -> dict[str, Any]:
+        """Return the fields of the `state` message."""
+        return {
+            **super().view(now),
+            "fen": self.game.position.fen,
+            "reason": self.reason or None,
+            "offer": self.offer and {"what": self.offer.kind, "side": self.offer.side},
+            "clock": self.clock and _face(self.clock, self.turn, now),
+        }
+
+    def save(self) -> dict[str, Any]:
+        """Return the match as JSON data, with its positions left to be worked out again."""
+        fields = {name: value for name, value in vars(self).items() if name != "game"}
+        return {"version": SAVE_VERSION, "start": self.game.start.fen, **fields}
+
+    @classmethod
+    def load(cls, saved: Any) -> Self:
+        """Rebuild a match from what `save` returned."""
+        if saved["version"] != SAVE_VERSION:
+            raise Refusal("version", "a newer version of xiangqi stored this game; upgrade")
+        return cls(
+            moves=tuple(saved["moves"]),
+            result=saved["result"],
+            game=Game(Position.from_fen(saved["start"]), saved["moves"]),
+            reason=saved["reason"],
+            clock=saved["clock"] and Clock(*saved["clock"]),
+            offer=saved["offer"] and Offer(*saved["offer"]),
+            offered=tuple(Offer(*offer) for offer in saved["offered"]),
+            untimed_plies=saved["untimed_plies"],
+        )
+
+    def _expect_play(self, now: float) -> None:
+        if (latest := self.at(now)).finished:
+            raise Refusal("game_over", f"the game is over: {latest.result}, by {latest.reason}")
+
+    def _propose(self, offer: Offer) -> Self:
+        if offer == self.offer:
+            return self
+        if offer.kind == "rematch" and not self.finished:
+            raise Refusal("bad_offer", "finish this game before offering a rematch")
+        if offer.kind == "takeback" and self._plies_back(offer.side) > len(self.moves):
+            raise Refusal("bad_offer", f"{offer.side} has no move to take back")
+        if self.offer is not None and self.offer.side != offer.side:
+            raise Refusal("bad_offer", f"answer the offer of a {self.offer.kind} first")
+        if offer in self.offered:
+            raise Refusal("bad_offer", f"you have already offered a {offer.kind} in this position")
+        return replace(self, offer=offer, offered=(*self.offered, offer))
+
+    def _agree(self, kind: str, asker: str, now: float) -> Self:
+        if kind == "draw":
+            return self._end(DRAW, "agreement", now)
+        if kind == "rematch":
+            return self.of(Game(self.game.start), self.clock.control if self.clock else None)
+        plies = self._plies_back(asker)
+        clock = self.clock and self.clock.stop(self.turn, now)
+        return self._go_on(self.game.take_back(plies), self.moves[:-plies], clock, None, now)
+
+    def _plies_back(self, side: str) -> int:
+        return 2 if side == self.turn else 1
+
+    def _go_on(
+        self,
+        game: Game,
+        moves: tuple[str, ...],
+        clock: Clock | None,
+        offer: Offer | None,
+        now: float,
+    ) -> Self:
+        if clock is not None and not game.reason and len(moves) >= self.untimed_plies:
+            clock = clock._replace(since=now)
+        untimed = self.untimed_plies
+        return type(self)(moves, game.result, game, game.reason, clock, offer, (), untimed)
+
+    def _end(self, result: str, reason: str, now: float) -> Self:
+        clock = self.clock and self.clock.stop(self.turn, now)
+        return replace(self, result=result, reason=reason, clock=clock, offer=None, offered=())
+
+
+def _face(clock: Clock, mover: str, now: float) -> dict[str, Any]:
+    shown = clock.stop(mover, now)
+    return {
+        "control": clock.control,
+        "red": round(shown.red, 3),
+        "black": round(shown.black, 3),
+        "running": None if clock.since is None else mover,
+    }

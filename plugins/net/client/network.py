@@ -1,0 +1,127 @@
+"""What a game's systems see of the network: one resource and two events."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any
+
+from engine import EngineError
+from plugins.net.client.addresses import room_url
+from plugins.net.protocol import DEFAULT_PORT, WATCH
+from plugins.net.referee import Referee
+
+
+class Status(Enum):
+    """How the connection stands. Only `FAILED` and `OFFLINE` last without trying again."""
+
+    OFFLINE = auto()
+    CONNECTING = auto()
+    ONLINE = auto()
+    RECONNECTING = auto()
+    FAILED = auto()
+
+
+@dataclass(frozen=True)
+class StateArrived:
+    """The server sent the room's state: on each join, and after each change."""
+
+    state: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Refused:
+    """Something that this client sent was not allowed."""
+
+    code: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Visit:
+    """A wish to join the room at `url`."""
+
+    url: str
+    side: str
+    settings: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Hosting:
+    """A wish to run a server and join a room of it."""
+
+    rules: type[Referee]
+    side: str
+    settings: dict[str, Any]
+    bind: str
+    port: int
+
+
+@dataclass
+class Network:
+    """This client's place in a room. Its methods only note a wish, so none of them waits."""
+
+    status: Status = Status.OFFLINE
+    notice: str = ""  # a sentence for the screen, when the status is not ONLINE
+    side: str | None = None
+    address: str = ""  # when hosting, the URL to give a friend
+    seats: dict[str, str] = field(default_factory=dict)  # "present", "away" or "free", by side
+    state: dict[str, Any] = field(default_factory=dict)
+    outbox: list[dict[str, Any]] = field(default_factory=list)  # sent, and not yet answered
+
+    def __post_init__(self) -> None:
+        self._plan: Visit | Hosting | None = None
+        self._last_id = 0
+
+    @property
+    def waiting(self) -> bool:
+        """Whether anything sent is still unanswered."""
+        return bool(self.outbox)
+
+    def join(self, url: str, side: str, *, settings: Mapping[str, Any] | None = None) -> None:
+        """Join the room at `ws://HOST:PORT/ROOM`, as a side or as "watch".
+
+        `settings` reach `Referee.start` if this join makes the room.
+        """
+        visit = Visit(room_url(url), side, dict(settings or {}))
+        self._begin(visit, "Connecting...")
+        self.address = visit.url
+
+    def host(
+        self,
+        rules: type[Referee],
+        side: str,
+        *,
+        port: int = DEFAULT_PORT,
+        settings: Mapping[str, Any] | None = None,
+        bind: str = "0.0.0.0",
+    ) -> None:
+        """Run a server inside this program and join it, resuming an unfinished game if any."""
+        if side not in (*rules.sides, WATCH):
+            raise EngineError(f"there is no side {side!r}; choose from {(*rules.sides, WATCH)}")
+        if not 0 <= port <= 65535:
+            raise EngineError(f"there is no port {port}; choose one from 0 (any) to 65535")
+        rules.start(settings or {})  # refuses bad settings now, rather than in some later tick
+        self._begin(Hosting(rules, side, dict(settings or {}), bind, port), "Starting a server...")
+
+    def leave(self) -> None:
+        """Disconnect, and stop hosting. The seat stays ours, to be joined again."""
+        self._plan = None
+        self.status, self.notice, self.side, self.address = Status.OFFLINE, "", None, ""
+        self.seats, self.state, self.outbox = {}, {}, []
+
+    def move(self, move: str) -> None:
+        """Play a move in the position of the latest state."""
+        self.send({"type": "move", "move": move, "ply": len(self.state.get("moves", ()))})
+
+    def send(self, message: Mapping[str, Any]) -> None:
+        """Send a message for `Referee.act`, again after each reconnection until it is answered."""
+        if not isinstance(message.get("type"), str):
+            raise EngineError(f'{message} has no type; write it like {{"type": "resign"}}')
+        self._last_id += 1
+        revision = self.state.get("revision", 0)
+        self.outbox.append({**message, "id": self._last_id, "revision": revision})
+
+    def _begin(self, plan: Visit | Hosting, notice: str) -> None:
+        self.leave()
+        self._plan = plan
+        self.status, self.notice, self.side = Status.CONNECTING, notice, plan.side

@@ -1,0 +1,65 @@
+"""The tokens of this player's seats, kept so that they outlive the program."""
+
+import hashlib
+import json
+import secrets
+import tempfile
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from engine import EngineError
+
+VERSION = 1
+
+
+@dataclass(frozen=True)
+class Ticket:
+    """A room, and the token of a seat in it."""
+
+    room: str
+    token: str = field(default_factory=lambda: secrets.token_urlsafe(32), repr=False)
+
+
+class Tickets:
+    """One file for each place and side, so that two clients never write the same one.
+
+    With no folder, tickets last as long as this object.
+    """
+
+    def __init__(self, folder: Path | None) -> None:
+        self._folder = folder
+        self._kept: dict[str, Ticket] = {}
+
+    def find(self, place: str, side: str) -> Ticket | None:
+        """Return the ticket last kept for that side at that place."""
+        import msgspec
+
+        name = _file_name(place, side)
+        if self._folder is None or not (path := self._folder / name).exists():
+            return self._kept.get(name)
+        try:
+            saved = msgspec.json.decode(path.read_text("utf-8-sig"), type=dict)
+            if saved.get("version") != VERSION:
+                raise ValueError(f"its version is {saved.get('version')}, not {VERSION}")
+            return msgspec.convert(saved, Ticket)
+        except (OSError, ValueError) as error:
+            mend = "remove it to give up that seat"
+            raise EngineError(f"cannot read {path} ({error}); {mend}") from None
+
+    def keep(self, place: str, side: str, ticket: Ticket) -> Ticket:
+        """Store a ticket, in a file that only its owner can read, and return it."""
+        name = _file_name(place, side)
+        self._kept[name] = ticket
+        if self._folder is not None:
+            try:
+                self._folder.mkdir(parents=True, exist_ok=True)
+                with tempfile.NamedTemporaryFile("w", dir=self._folder, delete=False) as draft:
+                    json.dump({"version": VERSION, **asdict(ticket)}, draft)
+                Path(draft.name).replace(self._folder / name)
+            except OSError as error:
+                raise EngineError(f"cannot keep your seat's token: {error}") from None
+        return ticket
+
+
+def _file_name(place: str, side: str) -> str:
+    return hashlib.sha256(f"{side} {place}".encode()).hexdigest()[:24] + ".json"
