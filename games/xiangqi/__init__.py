@@ -1,0 +1,1 @@
+"""Chinese chess: at one board, against a program, or between two machines."""
