@@ -1,0 +1,1 @@
+"""What tests of games use: fixtures, scripted input and screenshot assertions."""

@@ -1,0 +1,1 @@
+"""Columnar components: handles for ordinary code, arrays for batches."""

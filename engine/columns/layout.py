@@ -1,0 +1,133 @@
+"""`@columnar`: how a class's fields map to columns."""
+
+from __future__ import annotations
+
+import math
+from ctypes import Structure, c_bool, c_double, c_int64
+from dataclasses import dataclass, field
+from enum import Enum
+from operator import attrgetter
+from typing import Any, ClassVar, TypeVar, cast, dataclass_transform, get_origin, get_type_hints
+
+from engine.columns.handle import Handle
+from engine.errors import EngineError
+
+T = TypeVar("T")
+
+_NUMBERS: dict[Any, type] = {float: c_double, int: c_int64, bool: c_bool}
+
+
+@dataclass
+class Layout:
+    """Where each field of a columnar class is stored."""
+
+    record: type[Structure] = Structure
+    """The numeric fields of one entity, side by side."""
+    numbers: dict[str, str] = field(default_factory=dict)
+    """For each numeric field, its name in the record."""
+    objects: list[str] = field(default_factory=list)
+    """Fields of other types. The handle holds the value, and the column a code for it."""
+    scratch: dict[str, tuple[type, Any]] = field(default_factory=dict)
+    """The type and first value of each `_private` column."""
+
+
+@dataclass_transform(field_specifiers=(field,))
+def columnar(cls: type[T]) -> type[T]:
+    """Declare a component like a dataclass, but keep its fields in NumPy columns for `Batch`.
+
+    `float`, `int` and `bool` fields are columns of that type. `float | None` holds NaN for None,
+    and an enum holds the member's position. A field of any other type must be hashable; its
+    column holds codes into `Column.values`. A numeric field named `_like_this` is scratch space
+    for systems: it starts at its default and is no part of the constructor or of `state()`.
+    """
+    if cls.__bases__ != (object,):
+        raise EngineError(f"columnar class {cls.__name__} cannot have a base class")
+    hints = {n: h for n, h in get_type_hints(cls).items() if get_origin(h) is not ClassVar}
+    cls.__annotations__ = {name: hint for name, hint in hints.items() if name[0] != "_"}
+    members = dict(vars(dataclass(cls)))
+    for name in (*hints, "__dict__", "__weakref__"):
+        members.pop(name, None)
+
+    layout = Layout()
+    record: list[tuple[str, type]] = []
+    for name, hint in hints.items():
+        if name[0] == "_":
+            layout.scratch[name] = (hint, getattr(cls, name, 0))
+            members[name] = _scratch_property(name)
+        elif hint in _NUMBERS:
+            layout.numbers[name] = name
+            record.append((name, _NUMBERS[hint]))
+        elif hint == float | None:
+            layout.numbers[name] = f"_{name}"
+            record.append((f"_{name}", c_double))
+            members[name] = _optional_property(f"_{name}")
+        elif isinstance(hint, type) and issubclass(hint, Enum):
+            layout.numbers[name] = f"_{name}"
+            record.append((f"_{name}", c_int64))
+            members[name] = _enum_property(f"_{name}", hint)
+        else:
+            layout.objects.append(name)
+            members[name] = _object_property(name)
+    record = record or [("_unused", c_bool)]
+    layout.record = cast(Any, type("Record", (Structure,), {"_fields_": record, "__slots__": ()}))
+    members.update(
+        __qualname__=cls.__qualname__,
+        __slots__=[f"_{name}" for name in layout.objects],
+        _fields_=record,
+        _layout=layout,
+    )
+    return cast(type[T], type(cls.__name__, (Handle,), members))
+
+
+def _optional_property(stored: str) -> property:
+    def read(self: Handle) -> float | None:
+        value: float = getattr(self, stored)
+        return None if math.isnan(value) else value
+
+    def write(self: Handle, value: float | None) -> None:
+        setattr(self, stored, math.nan if value is None else value)
+
+    return property(read, write)
+
+
+def _enum_property(stored: str, kind: type[Enum]) -> property:
+    members = list(kind)
+
+    def write(self: Handle, value: Enum) -> None:
+        if not isinstance(value, kind):
+            choices = ", ".join(f"{kind.__name__}.{member.name}" for member in members)
+            raise EngineError(f"{type(self).__name__}.{stored[1:]} is {value!r}; use {choices}")
+        setattr(self, stored, members.index(value))
+
+    return property(lambda self: members[getattr(self, stored)], write)
+
+
+def _object_property(name: str) -> property:
+    stored = f"_{name}"
+
+    def write(self: Handle, value: Any) -> None:
+        try:
+            hash(value)
+        except TypeError:
+            raise EngineError(
+                f"{type(self).__name__}.{name} cannot hold a {type(value).__name__}, which can "
+                "change in place; use a tuple or another hashable value"
+            ) from None
+        if self._table is not None:
+            self._table.recode(name, self._row, value)
+        setattr(self, stored, value)
+
+    return property(attrgetter(stored), write)
+
+
+def _scratch_property(name: str) -> property:
+    def read(self: Handle) -> Any:
+        if self._table is None:
+            return self._layout.scratch[name][1]
+        return self._table.columns[name][self._row].item()
+
+    def write(self: Handle, value: Any) -> None:
+        if self._table is not None:
+            self._table.columns[name][self._row] = value
+
+    return property(read, write)

@@ -1,0 +1,89 @@
+"""The one object of each type that a world holds, and the states among them."""
+
+from __future__ import annotations
+
+from enum import Enum
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
+
+from engine.ecs.store import refuse_class
+from engine.errors import EngineError
+
+if TYPE_CHECKING:
+    from engine.ecs.world import World
+
+S = TypeVar("S", bound=Enum)
+
+
+class AutoResource:
+    """Base of a resource that the world makes when it is first asked for.
+
+    A system that needs only such resources runs alone with no set-up.
+    """
+
+    __slots__ = ()
+
+    @classmethod
+    def create(cls, world: World) -> Self:
+        """Make the world's instance. Override this if the constructor takes arguments."""
+        return cls()
+
+
+class Transient:
+    """Base of a resource or component that is no game state, such as a cache or a connection.
+
+    `state()` leaves it out.
+    """
+
+    __slots__ = ()
+
+
+class Resources:
+    """Resources by type. A change of state waits in `pending` until the tick is over."""
+
+    def __init__(self) -> None:
+        self.by_kind: dict[type, Any] = {}
+        self.pending: dict[type, Enum] = {}
+        self.version = 0
+        """Goes up with each insertion, so that systems know to look their resources up again."""
+
+    def put(self, resource: object) -> None:
+        refuse_class(resource, "resource")
+        if type(resource).__module__ == "builtins":
+            name = type(resource).__name__
+            raise EngineError(f"a {name} cannot be a resource; wrap it in a dataclass")
+        self.by_kind[type(resource)] = resource
+        self.version += 1
+
+    def settle(self) -> None:
+        for state in self.pending.values():
+            self.put(state)
+        self.pending.clear()
+
+
+class State(Generic[S]):
+    """A system parameter to read and change the state of type `S`."""
+
+    def __init__(self, kind: type[S], resources: Resources) -> None:
+        self._kind, self._resources = kind, resources
+
+    @property
+    def current(self) -> S:
+        """The state during this tick."""
+        state: S = self._resources.by_kind[self._kind]
+        return state
+
+    def set(self, state: S) -> None:
+        """Change to `state` once this tick is over. The last call in a tick wins."""
+        if not isinstance(state, self._kind):
+            name = self._kind.__name__
+            raise EngineError(f"State[{name}] cannot be set to {state!r}; give a member of {name}")
+        self._resources.pending[self._kind] = state
+
+
+def missing(kind: type, asker: str) -> EngineError:
+    """The error for a resource that nobody inserted."""
+    name = kind.__name__
+    example = f"{name}.{next(iter(kind)).name}" if issubclass(kind, Enum) else f"{name}()"
+    return EngineError(
+        f"{asker} asks for {name}, which no plugin inserted; call app.insert({example})"
+    )

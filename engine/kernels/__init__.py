@@ -1,0 +1,1 @@
+"""Functions over arrays that run as plain Python when small and compiled when large."""

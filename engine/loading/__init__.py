@@ -1,0 +1,1 @@
+"""Finding a game by name, and its options."""

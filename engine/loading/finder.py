@@ -1,0 +1,110 @@
+"""From a game's name to its module."""
+
+from __future__ import annotations
+
+import sys
+from importlib import import_module
+from importlib.util import find_spec, module_from_spec, spec_from_file_location
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+from engine.errors import EngineError, suggest
+from engine.resources.assets import BUNDLED
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
+
+
+def import_game(name: str) -> ModuleType:
+    """Import a folder or `.py` file; else a bundled game; else one from an installed package."""
+    path = Path(name).expanduser()
+    if path.name == "__init__.py":
+        path = path.parent
+    short = path.as_posix().removeprefix("games/")
+    for candidate in (path, Path(f"{path}.py"), Path("games", short)):
+        if _is_importable(candidate):
+            return _import_path(candidate.resolve())
+    if short in bundled_games():
+        if BUNDLED.name == "_bundled":
+            return import_module(f"engine._bundled.games.{short}")
+        return _import_as(f"games.{short}", BUNDLED / "games" / short, BUNDLED)
+    if short in installed("engine.games"):
+        return import_module(installed("engine.games")[short].module)
+    if path.is_dir():
+        raise EngineError(
+            f"the folder {name} is not a game; give it an __init__.py with `def plugin(app)`"
+        )
+    known = [*local_games(), *bundled_games(), *installed("engine.games")]
+    mend = suggest(name, known) or suggest(short, known) or "; `engine list` shows those found"
+    raise EngineError(f"there is no game {name!r}{mend}")
+
+
+def bundled_games() -> dict[str, Path]:
+    """The source file of each game that comes with the engine."""
+    return {file.parent.name: file for file in sorted(BUNDLED.glob("games/*/__init__.py"))}
+
+
+def local_games() -> dict[str, Path]:
+    """The source of what looks like a game in the working directory or its `games/`."""
+    patterns = ("*.py", "*/__init__.py", "games/*.py", "games/*/__init__.py")
+    files = sorted(file for pattern in patterns for file in Path().glob(pattern) if file.is_file())
+    return {
+        file.as_posix().removesuffix("/__init__.py"): file
+        for file in files
+        if b"\ndef plugin(" in b"\n" + file.read_bytes()
+    }
+
+
+def installed(group: str) -> dict[str, EntryPoint]:
+    """The entry points that installed packages offer in a group."""
+    from importlib.metadata import entry_points
+
+    return {point.name: point for point in entry_points(group=group)}
+
+
+def _is_importable(path: Path) -> bool:
+    return (path / "__init__.py").is_file() or (path.suffix == ".py" and path.is_file())
+
+
+def _import_path(path: Path) -> ModuleType:
+    """Import under the name that Python would give it, so that tests see the same classes."""
+    root, stem = Path.cwd().resolve(), path.with_suffix("") if path.is_file() else path
+    below = root in stem.parents and all(map(str.isidentifier, stem.relative_to(root).parts))
+    if not below or (root / "__init__.py").is_file():
+        root = next(folder for folder in path.parents if not (folder / "__init__.py").is_file())
+        if root.name == "games":
+            root = root.parent
+    return _import_as(".".join(stem.relative_to(root).parts), path, root)
+
+
+def _import_as(name: str, path: Path, root: Path) -> ModuleType:
+    source = path / "__init__.py" if path.is_dir() else path
+    for folder in (root, path.parent if path.is_file() else root):
+        if str(folder) not in sys.path:
+            sys.path.append(str(folder))
+    if _origin(name) == source:
+        return import_module(name)
+
+    # Python gives that name to something else, such as `random.py` or another folder's game.
+    alias = f"game_{path.stem}".replace(".", "_")
+    while alias in sys.modules and sys.modules[alias].__file__ != str(source):
+        alias += "_"
+    if alias not in sys.modules:
+        spec = spec_from_file_location(alias, source)
+        assert spec is not None and spec.loader is not None
+        sys.modules[alias] = module = module_from_spec(spec)
+        try:
+            spec.loader.exec_module(module)
+        except BaseException:
+            del sys.modules[alias]
+            raise
+    return sys.modules[alias]
+
+
+def _origin(name: str) -> Path | None:
+    try:
+        spec = find_spec(name)
+    except (ImportError, ValueError):
+        return None
+    return Path(spec.origin).resolve() if spec and spec.origin else None

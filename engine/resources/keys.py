@@ -1,0 +1,60 @@
+"""The names of keys, buttons and sticks."""
+
+from string import ascii_lowercase, digits, punctuation
+
+from engine.errors import EngineError, suggest
+
+MOUSE_BUTTONS = ("mouse_left", "mouse_middle", "mouse_right", None, None, "mouse_x1", "mouse_x2")
+"""In the order of pygame's button numbers, from 1. The gaps are the wheel."""
+
+PAD_BUTTONS = (
+    *("pad_a", "pad_b", "pad_x", "pad_y", "pad_back", "pad_guide", "pad_start"),
+    *("pad_left_stick", "pad_right_stick", "pad_left_shoulder", "pad_right_shoulder"),
+    *("pad_up", "pad_down", "pad_left", "pad_right"),
+)
+"""In the order of SDL's controller buttons."""
+
+PAD_AXES = (
+    *("pad_left_x", "pad_left_y", "pad_right_x", "pad_right_y"),
+    *("pad_left_trigger", "pad_right_trigger"),
+)
+"""In the order of SDL's controller axes."""
+
+EITHER_SIDE = {name: (f"left {name}", f"right {name}") for name in ("ctrl", "shift", "alt", "meta")}
+
+NAMES = frozenset(
+    {
+        *ascii_lowercase,
+        *digits,
+        *punctuation,
+        *(f"f{number}" for number in range(1, 16)),
+        *(f"[{key}]" for key in f"{digits}./*-+"),
+        *("up", "down", "left", "right", "home", "end", "page up", "page down", "insert"),
+        *("space", "return", "enter", "escape", "tab", "backspace", "delete", "clear", "equals"),
+        *("caps lock", "numlock", "scroll lock", "pause", "print screen", "sys req", "break"),
+        *("alt gr", "compose", "euro", "help", "menu", "power", "AC Back"),
+        *EITHER_SIDE,
+        *(side for sides in EITHER_SIDE.values() for side in sides),
+        *filter(None, MOUSE_BUTTONS),
+        *PAD_BUTTONS,
+    }
+)
+
+
+def is_key(name: object) -> bool:
+    """Whether `name` is a key or button. Any lower-case letter is one on some keyboard."""
+    return isinstance(name, str) and (name in NAMES or (len(name) == 1 and name.islower()))
+
+
+def keys_meant_by(name: str) -> tuple[str, ...]:
+    """The keys that `name` stands for: itself, or both sides of a modifier."""
+    if not is_key(name):
+        mend = suggest(str(name), NAMES) or "; use pygame's key names, such as 'space' or 'left'"
+        raise EngineError(f"there is no key {name!r}{mend}")
+    return EITHER_SIDE.get(name, (name,))
+
+
+def check_axis(name: str) -> None:
+    if name not in PAD_AXES:
+        mend = suggest(name, PAD_AXES) or f"; use one of {', '.join(PAD_AXES)}"
+        raise EngineError(f"there is no stick or trigger {name!r}{mend}")

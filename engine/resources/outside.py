@@ -1,0 +1,64 @@
+"""The one door between a game and the world beyond it: files, sockets, other programs."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+
+from engine.ecs.resources import AutoResource, Transient
+from engine.errors import EngineError
+
+T = TypeVar("T")
+
+
+class Tape(Protocol):
+    """Stands between a game and its sources, to record their answers or to play them back."""
+
+    def fetch(self, name: str, source: Callable[[], Any]) -> Any: ...
+
+
+class Outside(AutoResource, Transient):
+    """Use this for all that is neither input, time nor randomness, and the run can be replayed."""
+
+    def __init__(self, user_folder: Path | None = None) -> None:
+        self.user_folder = user_folder
+        """Where this player's files for the game go. None in tests and headless runs.
+
+        It differs from run to run, so read it only inside `fetch` and `act`.
+        """
+        self._sealed = False
+        self._tape: Tape | None = None
+
+    def fetch(self, name: str, source: Callable[[], T]) -> T | None:
+        """Return `source()`, which gives None, bytes or JSON data, or raises an `EngineError`.
+
+        A replay gives what was recorded instead of calling it, and `engine check` gives None.
+        """
+        answer: T | None = self._ask(name, (lambda: None) if self._sealed else source)
+        return answer
+
+    def act(self, action: Callable[[], object]) -> None:
+        """Call `action`, except in a replay or under `engine check`.
+
+        If the game needs to know how it went, use `fetch`.
+        """
+        if not self._sealed:
+            action()
+
+    def read(self, path: Path | str, limit: int = 16 * 2**20) -> bytes:
+        """The contents of a file of at most `limit` bytes. A replay carries them with it."""
+        data: bytes = self._ask("file", lambda: _read(Path(path), limit))
+        return data
+
+    def _ask(self, name: str, source: Callable[[], Any]) -> Any:
+        return source() if self._tape is None else self._tape.fetch(name, source)
+
+
+def _read(path: Path, limit: int) -> bytes:
+    try:
+        with path.expanduser().open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise EngineError(f"cannot read {path}: {error.strerror}") from None
+    if len(data) > limit:
+        raise EngineError(f"{path} is over the limit of {limit / 2**20:g} MB")
+    return data

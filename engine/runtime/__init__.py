@@ -1,0 +1,1 @@
+"""The app: plugins, their schedule and the tick."""

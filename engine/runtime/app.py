@@ -1,0 +1,189 @@
+"""`App`: a world, and the plugins that fill it and act on it."""
+
+from __future__ import annotations
+
+import math
+import sys
+from collections.abc import Callable, Iterable
+from enum import Enum
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
+
+from engine.ecs.snapshot import snapshot
+from engine.ecs.systems import System, parameters_of
+from engine.ecs.world import World
+from engine.errors import EngineError
+from engine.resources.assets import Assets
+from engine.resources.input import Input
+from engine.resources.rng import Rng
+from engine.resources.time import Time
+from engine.resources.window import Canvas, Window
+from engine.runtime.runner import Observer, Runner
+from engine.runtime.schedule import TICK, Enter, Exit, Moment, Place, Scheduled, Stage, in_order
+
+if TYPE_CHECKING:
+    from pygame import Surface
+
+Plugin: TypeAlias = "ModuleType | Callable[[App], object]"
+States: TypeAlias = Enum | Iterable[Enum]
+
+
+class App:
+    """A game: plugins register resources and systems with it, and `step` runs them."""
+
+    def __init__(self, seed: int = 0, tick_rate: float = 60) -> None:
+        if not 0 < tick_rate < math.inf:
+            raise EngineError(f"the tick rate is {tick_rate}; give ticks a second, above 0")
+        self.world = World()
+        self.observers: list[Observer] = []
+        """Tools that watch each tick and system."""
+        self.checking = False
+        """Whether `CHECK` systems run after each tick, as they do under `engine check`."""
+        self._runner = Runner(self.world, self.observers)
+        self._entries: list[Scheduled] = []
+        self._plugins: dict[object, list[Scheduled]] = {}
+        self._using: list[Any] = [None]
+        self._started = self._adopted = False
+        self.insert(Time(1 / tick_rate), Input(), Rng(seed), Window())
+
+    @property
+    def input(self) -> Input:
+        """The world's `Input`, for a test to press keys on."""
+        return self.world.resource(Input)
+
+    def use(self, *plugins: Plugin, when: States = ()) -> None:
+        """Run each plugin, unless it has been used already.
+
+        With `when`, these plugins' systems from `INPUT` to `REACT` run in those states only.
+        That is how a game pauses. The plugins that they use in turn are not affected.
+        """
+        for plugin in map(function_of, plugins):
+            if plugin not in self._plugins:
+                self._plugins[plugin] = []
+                self._add_assets_beside(plugin)
+                self._using.append(plugin)
+                try:
+                    plugin(self)
+                finally:
+                    self._using.pop()
+            if when != ():
+                for entry in self._plugins[plugin]:
+                    if entry.moment in TICK:
+                        entry.gates.append(_states(when))
+                self._adopted = False
+
+    def insert(self, *resources: object) -> None:
+        """Add resources, each in place of any of the same type. An enum member is a state."""
+        for resource in resources:
+            self.world.insert(resource)
+
+    def add(
+        self,
+        stage: Moment,
+        *systems: System,
+        when: States = (),
+        before: System | Iterable[System] = (),
+        after: System | Iterable[System] = (),
+        place: Place = None,
+    ) -> None:
+        """Schedule systems in a stage, or on `Enter(state)` or `Exit(state)`.
+
+        They run in the order added, unless `before` or `after` names other systems, or `place`
+        puts them "first" or "last" in the stage. `when` is the state or states that they run in.
+        """
+        if not isinstance(stage, Stage | Enter | Exit) or not systems:
+            raise EngineError("app.add takes a stage and systems, as in app.add(Stage.UPDATE, fly)")
+        if stage is Stage.START and self._started:
+            raise EngineError("START is over; add the system earlier, or call world.run(system)")
+        if place not in ("first", "last", None):
+            raise EngineError(f"place is {place!r}; give 'first' or 'last'")
+        plugin = self._using[-1]
+        order = _several(before), _several(after), place
+        for system in systems:
+            parameters_of(system)  # so that a mistake is reported at the line which adds it
+            gates = [] if when == () else [_states(when)]
+            entry = Scheduled(system, stage, _name(plugin), gates, *order)
+            self._entries.append(entry)
+            self._plugins.setdefault(plugin, []).append(entry)
+        self._adopted = False
+
+    def step(self, ticks: int = 1) -> None:
+        """Run this many ticks, after `START` if that is still to come."""
+        if ticks < 0:
+            raise EngineError(f"cannot step {ticks} ticks; time only goes forward")
+        self._prepare()
+        for _ in range(ticks):
+            self._runner.tick(check=self.checking)
+
+    def state(self) -> dict[str, Any]:
+        """The tick, entities and resources as JSON data, keyed by class name."""
+        self._prepare()
+        return snapshot(self.world)
+
+    def screenshot(self) -> Surface:
+        """The latest tick, drawn on a new surface of the `Window`'s size. It needs no display."""
+        return self._draw(None, 1.0)
+
+    def schedule(self) -> list[Scheduled]:
+        """Every system, in the order of running."""
+        return in_order(self._entries)
+
+    def close(self) -> None:
+        """Close the world, and with it any connection or process that a plugin holds."""
+        self.world.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _draw(self, surface: Surface | None, alpha: float) -> Surface:
+        self._prepare()
+        surface = self.world.resource(Canvas)._begin(surface, alpha)
+        self._runner.run(Stage.DRAW)
+        return surface
+
+    def _prepare(self) -> None:
+        if not self._adopted:
+            self._runner.adopt(self.schedule())
+            self._adopted = True
+        if not self._started:
+            self._started = True
+            self._runner.start()
+
+    def _add_assets_beside(self, plugin: Callable[[App], object]) -> None:
+        if file := getattr(sys.modules.get(plugin.__module__), "__file__", None):
+            folder, folders = Path(file).parent / "assets", self.world.resource(Assets).folders
+            if folder not in folders and folder.is_dir():
+                folders.insert(-1, folder)
+
+
+def function_of(plugin: Plugin) -> Callable[[App], object]:
+    """The function that a plugin comes down to."""
+    function = getattr(plugin, "plugin", None) if isinstance(plugin, ModuleType) else plugin
+    if not callable(function) or isinstance(function, type):
+        name = getattr(plugin, "__name__", plugin)
+        raise EngineError(f"{name!r} has no `plugin`; define `def plugin(app: App) -> None` in it")
+    return function
+
+
+def _name(plugin: Callable[[App], object] | None) -> str:
+    if plugin is None:
+        return "app"
+    module = plugin.__module__.removeprefix("engine._bundled.")
+    name = getattr(plugin, "__name__", type(plugin).__name__)
+    return module if name == "plugin" else f"{module}.{name}"
+
+
+def _several(value: Any) -> tuple[Any, ...]:
+    single = isinstance(value, Enum | str) or not isinstance(value, Iterable)
+    return (value,) if single else tuple(value)
+
+
+def _states(when: States) -> tuple[Enum, ...]:
+    states = _several(when)
+    if not all(isinstance(state, Enum) for state in states):
+        raise EngineError(f"when= is {when!r}; give a state such as Phase.PLAYING, or several")
+    return states

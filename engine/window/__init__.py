@@ -1,0 +1,1 @@
+"""The real window: events in, frames out."""

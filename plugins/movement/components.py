@@ -1,0 +1,30 @@
+"""Where an entity is, and how that changes."""
+
+from math import nan
+
+from engine import columnar
+
+
+@columnar
+class Transform:
+    """A position in pixels, with y down, and an angle in degrees, clockwise from +x.
+
+    Writing to it ignores walls. The change is drawn as a smooth move; `teleport` jumps.
+    """
+
+    x: float = 0
+    y: float = 0
+    angle: float = 0
+    # Before this tick, while a window draws. NaN where there is nothing to come from.
+    _old_x: float = nan
+    _old_y: float = 0
+    _old_angle: float = 0
+
+
+@columnar
+class Velocity:
+    """Pixels a second, and `spin` in degrees a second."""
+
+    x: float = 0
+    y: float = 0
+    spin: float = 0
