@@ -1,6 +1,28 @@
-"""Turn-based play over the network: rooms, seats, spectators, reconnection and storage."""
+"""Turn-based play over the network: rooms, seats, spectators, reconnection and storage.
 
+A game gives its rules as a `Referee`, which `engine serve` runs. Its systems talk to the room
+through `Network`, and hear from it as `StateArrived` and `Refused` events.
+"""
+
+from engine import App, Stage
+from plugins.net.client.network import Network, Refused, StateArrived, Status
+from plugins.net.client.systems import receive, transmit
 from plugins.net.protocol import DEFAULT_PORT
 from plugins.net.referee import Referee, Refusal
 
-__all__ = ["DEFAULT_PORT", "Referee", "Refusal"]
+__all__ = [
+    "DEFAULT_PORT",
+    "Network",
+    "Referee",
+    "Refusal",
+    "Refused",
+    "StateArrived",
+    "Status",
+    "plugin",
+]
+
+
+def plugin(app: App) -> None:
+    """Receive before the game's systems run, and transmit after them."""
+    app.add(Stage.INPUT, receive, place="first")
+    app.add(Stage.REACT, transmit, place="last")

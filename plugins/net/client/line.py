@@ -34,7 +34,7 @@ class Line:
 
     def post(self, message: dict[str, Any]) -> None:
         """Send a message as soon as there is a connection."""
-        with suppress(RuntimeError):  # the loop has ended, and its last news says why
+        with suppress(RuntimeError):  # the loop is closed after a hang-up
             self._loop.call_soon_threadsafe(self._outgoing.put_nowait, message)
 
     def news(self) -> list[dict[str, Any]]:

@@ -1,11 +1,12 @@
 """What a game's systems see of the network: one resource and two events."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any
 
-from engine import EngineError
+from engine import AutoResource, EngineError, Transient
 from plugins.net.client.addresses import room_url
 from plugins.net.protocol import DEFAULT_PORT, WATCH
 from plugins.net.referee import Referee
@@ -37,7 +38,7 @@ class Refused:
 
 
 @dataclass(frozen=True)
-class Visit:
+class Visit(Transient):
     """A wish to join the room at `url`."""
 
     url: str
@@ -46,7 +47,7 @@ class Visit:
 
 
 @dataclass(frozen=True)
-class Hosting:
+class Hosting(Transient):
     """A wish to run a server and join a room of it."""
 
     rules: type[Referee]
@@ -57,7 +58,7 @@ class Hosting:
 
 
 @dataclass
-class Network:
+class Network(AutoResource):
     """This client's place in a room. Its methods only note a wish, so none of them waits."""
 
     status: Status = Status.OFFLINE
@@ -67,10 +68,8 @@ class Network:
     seats: dict[str, str] = field(default_factory=dict)  # "present", "away" or "free", by side
     state: dict[str, Any] = field(default_factory=dict)
     outbox: list[dict[str, Any]] = field(default_factory=list)  # sent, and not yet answered
-
-    def __post_init__(self) -> None:
-        self._plan: Visit | Hosting | None = None
-        self._last_id = 0
+    plan: Visit | Hosting | None = None  # internal
+    _last_id: int = 0
 
     @property
     def waiting(self) -> bool:
@@ -82,7 +81,7 @@ class Network:
 
         `settings` reach `Referee.start` if this join makes the room.
         """
-        visit = Visit(room_url(url), side, dict(settings or {}))
+        visit = Visit(room_url(url), side, _as_json(settings or {}))
         self._begin(visit, "Connecting...")
         self.address = visit.url
 
@@ -100,12 +99,13 @@ class Network:
             raise EngineError(f"there is no side {side!r}; choose from {(*rules.sides, WATCH)}")
         if not 0 <= port <= 65535:
             raise EngineError(f"there is no port {port}; choose one from 0 (any) to 65535")
-        rules.start(settings or {})  # refuses bad settings now, rather than in some later tick
-        self._begin(Hosting(rules, side, dict(settings or {}), bind, port), "Starting a server...")
+        hosting = Hosting(rules, side, _as_json(settings or {}), bind, port)
+        rules.start(hosting.settings)  # refuses bad settings now, rather than in some later tick
+        self._begin(hosting, "Starting a server...")
 
     def leave(self) -> None:
         """Disconnect, and stop hosting. The seat stays ours, to be joined again."""
-        self._plan = None
+        self.plan = None
         self.status, self.notice, self.side, self.address = Status.OFFLINE, "", None, ""
         self.seats, self.state, self.outbox = {}, {}, []
 
@@ -119,9 +119,17 @@ class Network:
             raise EngineError(f'{message} has no type; write it like {{"type": "resign"}}')
         self._last_id += 1
         revision = self.state.get("revision", 0)
-        self.outbox.append({**message, "id": self._last_id, "revision": revision})
+        self.outbox.append({**_as_json(message), "id": self._last_id, "revision": revision})
 
     def _begin(self, plan: Visit | Hosting, notice: str) -> None:
         self.leave()
-        self._plan = plan
+        self.plan = plan
         self.status, self.notice, self.side = Status.CONNECTING, notice, plan.side
+
+
+def _as_json(data: Mapping[str, Any]) -> dict[str, Any]:
+    """Return a copy for the line's thread, refusing now what could not be sent then."""
+    try:
+        return dict(json.loads(json.dumps({**data}, allow_nan=False, ensure_ascii=False).encode()))
+    except (TypeError, ValueError) as error:
+        raise EngineError(f"cannot send {data!r} ({error}); give JSON data") from None

@@ -24,14 +24,11 @@ PASSING_FAULTS = ("full", "server_fault", "rate_limit")
 
 # The fields that the plugin reads, by type of message. Other types are ignored.
 SHAPES = {
-    kind: msgspec.defstruct(kind, fields)
-    for kind, fields in {
-        "joined": [("side", str)],
-        "state": [("moves", list[str]), ("revision", int)],
-        "seats": [("seats", dict[str, str])],
-        "ack": [("id", int)],
-        "error": [("code", str), ("message", str)],
-    }.items()
+    "joined": msgspec.defstruct("Joined", [("side", str)]),
+    "state": msgspec.defstruct("State", [("moves", list[str]), ("revision", int)]),
+    "seats": msgspec.defstruct("Seats", [("seats", dict[str, str])]),
+    "ack": msgspec.defstruct("Ack", [("id", int)]),
+    "error": msgspec.defstruct("Error", [("code", str), ("message", str), ("id", int, 0)]),
 }
 
 

@@ -3,11 +3,12 @@
 import hashlib
 import json
 import secrets
-import tempfile
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from engine import EngineError
+import msgspec
+
+from engine import EngineError, write_atomically
 
 VERSION = 1
 
@@ -32,8 +33,6 @@ class Tickets:
 
     def find(self, place: str, side: str) -> Ticket | None:
         """Return the ticket last kept for that side at that place."""
-        import msgspec
-
         name = _file_name(place, side)
         if self._folder is None or not (path := self._folder / name).exists():
             return self._kept.get(name)
@@ -51,13 +50,8 @@ class Tickets:
         name = _file_name(place, side)
         self._kept[name] = ticket
         if self._folder is not None:
-            try:
-                self._folder.mkdir(parents=True, exist_ok=True)
-                with tempfile.NamedTemporaryFile("w", dir=self._folder, delete=False) as draft:
-                    json.dump({"version": VERSION, **asdict(ticket)}, draft)
-                Path(draft.name).replace(self._folder / name)
-            except OSError as error:
-                raise EngineError(f"cannot keep your seat's token: {error}") from None
+            saved = json.dumps({"version": VERSION, **asdict(ticket)})
+            write_atomically(self._folder / name, saved.encode(), mode=0o600)
         return ticket
 
 
