@@ -28,6 +28,8 @@ class Input(AutoResource, Transient):
         self._held: set[str] = set()
         self._pressed: set[str] = set()
         self._released: set[str] = set()
+        self._places: dict[Change, tuple[float, float]] = {}
+        """Where the pointer was at the latest press and release of each name."""
         self._tilts: dict[str, float] = {}
         self._applied: list[Change] = []
         """What makes this tick's input out of the last tick's."""
@@ -46,6 +48,14 @@ class Input(AutoResource, Transient):
     def released(self, name: str) -> bool:
         """Whether it came up for this tick."""
         return not self._released.isdisjoint(self._asked.get(name) or self._ask(name))
+
+    def pressed_at(self, button: str) -> tuple[float, float]:
+        """Where the pointer was when the button last went down."""
+        return self._places.get(("press", keys_meant_by(button)[0]), self.mouse)
+
+    def released_at(self, button: str) -> tuple[float, float]:
+        """Where the pointer was when the button last came up."""
+        return self._places.get(("release", keys_meant_by(button)[0]), self.mouse)
 
     def axis(self, negative: str, positive: str) -> int:
         """-1, 0 or 1, from two opposite keys. A tap too short to be held counts for its tick."""
@@ -123,9 +133,11 @@ class Input(AutoResource, Transient):
             case ("press", name) if name not in self._held:
                 self._held.add(name)
                 self._pressed.add(name)
+                self._places["press", name] = self.mouse
             case ("release", name) if name in self._held:
                 self._held.remove(name)
                 self._released.add(name)
+                self._places["release", name] = self.mouse
             case ("mouse", x, y):
                 self.mouse = (x, y)
                 if self._applied and self._applied[-1][0] == "mouse":
