@@ -1,0 +1,84 @@
+"""A binding is a key (`space`), a chord (`ctrl+s`) or one way of a stick (`pad_left_x-`)."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from math import sqrt
+from typing import TypeAlias
+
+from engine import Input
+
+Bindings: TypeAlias = str | Iterable[str]
+
+DEAD_ZONE = 0.2
+"""How far a stick at rest may lean."""
+
+_STICK = re.compile(r"(pad_\w+_[xy])([+-])|(pad_\w+_trigger)")
+_JOINING_PLUS = re.compile(r"(?<=[^+\[])\+(?=.)")  # `+` and `[+]` are keys themselves
+
+
+@dataclass(frozen=True)
+class Chord:
+    """A key or button, and any others that must be down before it."""
+
+    key: str
+    modifiers: frozenset[str]
+
+    def pressed(self, keys: Input) -> bool:
+        over = keys.released(self.key)  # then a modifier may have come up after it
+        ready = all(_down(keys, m) or (over and keys.released(m)) for m in self.modifiers)
+        return ready and keys.pressed(self.key)
+
+    def held(self, keys: Input) -> bool:
+        return keys.held(self.key) and all(map(keys.held, self.modifiers))
+
+    def strength(self, keys: Input) -> float:
+        return float(_down(keys, self.key) and (self.held(keys) or self.pressed(keys)))
+
+    def extends(self, other: "Chord") -> bool:
+        """Whether this is `other` with more modifiers."""
+        return self.key == other.key and self.modifiers > other.modifiers
+
+
+@dataclass(frozen=True)
+class Tilt:
+    """A trigger, or one way of a stick."""
+
+    axis: str
+    sign: int
+
+    def strength(self, keys: Input) -> float:
+        lean = min(self.sign * keys.analog(self.axis), 1)
+        return max(lean - DEAD_ZONE, 0) / (1 - DEAD_ZONE)
+
+
+@cache
+def parse(binding: str) -> Chord | Tilt:
+    """Read a binding. `Input` refuses a name that it does not know, and suggests the nearest."""
+    if stick := _STICK.fullmatch(binding):
+        axis = stick[1] or stick[3]
+        Input().analog(axis)
+        return Tilt(axis, -1 if stick[2] == "-" else 1)
+    names = _JOINING_PLUS.split(binding)
+    for name in names:
+        Input().held(name)
+    return Chord(names[-1], frozenset(names[:-1]))
+
+
+def listed(bindings: Bindings) -> tuple[str, ...]:
+    """One binding or several as a tuple, each checked."""
+    names = (bindings,) if isinstance(bindings, str) else tuple(bindings)
+    for name in names:
+        parse(name)
+    return names
+
+
+def within_unit_circle(x: float, y: float) -> tuple[float, float]:
+    """Shorten a direction, so that a diagonal is no faster than a straight line."""
+    length = max(sqrt(x * x + y * y), 1)
+    return x / length, y / length
+
+
+def _down(keys: Input, name: str) -> bool:
+    return keys.held(name) or keys.pressed(name)

@@ -1,0 +1,87 @@
+"""Telling clicks from drags. Points are in the window's pixels, like `Input.mouse`."""
+
+from dataclasses import dataclass, field
+from math import dist
+from typing import TypeAlias
+
+from engine import AutoResource, EngineError, Events, Input
+
+Point: TypeAlias = tuple[float, float]
+
+BUTTONS = ("mouse_left", "mouse_middle", "mouse_right")
+
+
+@dataclass(frozen=True)
+class Drag:
+    """A drag under way, from where the button went down to where the pointer is."""
+
+    start: Point
+    end: Point
+
+
+@dataclass(frozen=True)
+class Dropped:
+    """Event: a button came up at the end of a drag."""
+
+    start: Point
+    end: Point
+    button: str = "mouse_left"
+
+
+@dataclass(frozen=True)
+class Clicked:
+    """Event: a button came up with no drag since it went down at `point`."""
+
+    point: Point
+    button: str = "mouse_left"
+
+
+@dataclass
+class Gestures(AutoResource):
+    """The drags under way. A press becomes one when the pointer is `threshold` pixels from it."""
+
+    threshold: float = 4
+    _starts: dict[str, Point] = field(default_factory=dict, init=False)
+    _drags: dict[str, Drag] = field(default_factory=dict, init=False)
+
+    def drag(self, button: str = "mouse_left") -> Drag | None:
+        """The drag with this button, if there is one."""
+        if button not in BUTTONS:
+            raise EngineError(f"{button!r} cannot drag; give one of {', '.join(BUTTONS)}")
+        return self._drags.get(button)
+
+    def cancel(self) -> None:
+        """Forget the buttons now down, so that no event follows when they come up."""
+        self._starts.clear()
+        self._drags.clear()
+
+    def _stretch(self, button: str, end: Point) -> None:
+        start = self._starts[button]
+        if button in self._drags or dist(start, end) >= self.threshold:
+            self._drags[button] = Drag(start, end)
+
+
+def read_gestures(
+    gestures: Gestures, keys: Input, clicks: Events[Clicked], drops: Events[Dropped]
+) -> None:
+    """Follow each mouse button from its press to a `Clicked` or a `Dropped`."""
+
+    def finish(button: str) -> None:
+        gestures._stretch(button, keys.released_at(button))
+        start = gestures._starts.pop(button)
+        if drag := gestures._drags.pop(button, None):
+            drops.send(Dropped(start, drag.end, button))
+        else:
+            clicks.send(Clicked(start, button))
+
+    for button in BUTTONS:
+        # One tick can hold the end of a gesture, and then the start or the whole of the next.
+        if button in gestures._starts and keys.released(button):
+            finish(button)
+        if keys.pressed(button):
+            gestures._starts[button] = keys.pressed_at(button)
+        if button in gestures._starts:
+            if keys.held(button):
+                gestures._stretch(button, keys.mouse)
+            else:
+                finish(button)
