@@ -6,6 +6,7 @@ Time is passed in, so the same referee judges on the server and at a single boar
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
 from engine import EngineError
@@ -49,12 +50,12 @@ class Clock(NamedTuple):
         if self.since is None:
             return self
         left = max(self.left(mover) - (now - self.since), 0) + self.increment * moved
-        stopped = self._replace(since=None)
-        return stopped._replace(red=left) if mover == Side.RED else stopped._replace(black=left)
+        red, black = (left, self.black) if mover == "red" else (self.red, left)
+        return type(self)(self.control, self.increment, red, black)
 
     def left(self, side: str) -> float:
         """Return a side's seconds at the time `since`."""
-        return self.red if side == Side.RED else self.black
+        return self.red if side == "red" else self.black
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ class XiangqiReferee(Referee):
     @property
     def turn(self) -> str:
         """The side to move: "red" or "black"."""
-        return self.game.position.turn.value
+        return "red" if self.game.position.red_to_move else "black"
 
     @property
     def deadline(self) -> float | None:
@@ -98,7 +99,7 @@ class XiangqiReferee(Referee):
 
     def at(self, now: float) -> Self:
         """Return the match as lost by the mover, if the time has run out."""
-        if self.deadline is None or now < self.deadline:
+        if (deadline := self.deadline) is None or now < deadline:
             return self
         return self._end(win_for(Side(self.turn).other), "time", now)
 
@@ -145,7 +146,7 @@ class XiangqiReferee(Referee):
     def save(self) -> dict[str, Any]:
         """Return the match as JSON data, with its positions left to be worked out again."""
         fields = {name: value for name, value in vars(self).items() if name != "game"}
-        return {"version": SAVE_VERSION, "start": self.game.start.fen, **fields}
+        return {"version": SAVE_VERSION, "start": _start_fen(self.game.start), **fields}
 
     @classmethod
     def load(cls, saved: Any) -> Self:
@@ -208,6 +209,11 @@ class XiangqiReferee(Referee):
     def _end(self, result: str, reason: str, now: float) -> Self:
         clock = self.clock and self.clock.stop(self.turn, now)
         return replace(self, result=result, reason=reason, clock=clock, offer=None, offered=())
+
+
+@lru_cache(maxsize=16)  # a server saves after each move, and all of its games start alike
+def _start_fen(start: Position) -> str:
+    return start.fen
 
 
 def _face(clock: Clock, mover: str, now: float) -> dict[str, Any]:

@@ -134,16 +134,21 @@ class Hall:
         self._set_alarm(table, now)
 
     def _set_alarm(self, table: Table, now: float) -> None:
+        """See that an alarm rings by the deadline. One that is early just sets the next."""
+        if (deadline := table.room.referee.deadline) is None:
+            return
+        loop = asyncio.get_running_loop()
+        when = loop.time() + max(deadline - now, 0.01)
         if table.alarm is not None:
+            if table.alarm.when() <= when:
+                return
             table.alarm.cancel()
-        if (deadline := table.room.referee.deadline) is not None:
-            delay = max(deadline - now, 0.01)
-            table.alarm = asyncio.get_running_loop().call_later(delay, self._ring, table)
+        table.alarm = loop.call_at(when, self._ring, table)
 
     def _ring(self, table: Table) -> None:
-        now = self._store.now()
-        self._set_alarm(table, now)  # a timer may fire a little early
+        table.alarm, now = None, self._store.now()
         self._pass_time(table, now)
+        self._set_alarm(table, now)
 
     def _forget_unsaved(self, name: str) -> None:
         """Drop a change that could not be stored: those who rejoin find the stored game."""
