@@ -1,0 +1,31 @@
+"""Dataclasses that last from one run to the next."""
+
+from typing import TypeVar
+
+from engine import App, Stage
+from plugins.saves.keeping import SaveProblem, Saves, save_changes
+from plugins.saves.schema import Migration, Schema
+
+__all__ = ["SaveProblem", "keep", "plugin", "save_changes"]
+
+T = TypeVar("T")
+
+
+def plugin(app: App) -> None:
+    """Write what has changed once a second, and when the app closes. `keep` uses this for you."""
+    app.add(Stage.REACT, save_changes, place="last")
+    app.world.on_close(lambda: app.world.resource(Saves).write_changes(app.world))
+
+
+def keep(
+    app: App, kind: type[T], *, name: str = "", version: int = 1, migrate: Migration | None = None
+) -> T:
+    """Load the dataclass `kind`, insert it as a resource, and save it whenever it has changed.
+
+    The file is `name`.json, by default the class name in lower case. `migrate(data, n)` takes the
+    dict that version `n` saved and returns that of version `n + 1`.
+    """
+    schema = Schema(kind, name, version, migrate)
+    app.use(plugin)
+    app.world.resource(Saves).load(schema, app.world)
+    return app.world.resource(kind)

@@ -1,0 +1,72 @@
+"""Loading the kept resources, and noticing when they change."""
+
+import json
+from dataclasses import dataclass
+from functools import partial
+
+from engine import AutoResource, EngineError, Outside, Time, Transient, World
+from plugins.saves.file import SaveFile
+from plugins.saves.schema import Data, Schema, with_unknown
+
+SECONDS_BETWEEN_WRITES = 1
+
+
+@dataclass(frozen=True)
+class SaveProblem:
+    """A save could not be loaded, so its resource has the defaults. The first tick sees this."""
+
+    message: str
+    """For the player: which file, what is wrong, and what became of it."""
+
+
+@dataclass
+class _Kept:
+    schema: Schema
+    file: SaveFile
+    stored: Data
+    """What the file held at the start."""
+    known: Data
+    """As much of that as the dataclass took in."""
+    written: Data
+
+    def write(self, data: Data) -> None:
+        if self.file.write(with_unknown(data, self.stored, self.known)):
+            self.written = data
+
+
+class Saves(AutoResource, Transient):
+    """All that `keep` was asked to keep, by file name."""
+
+    def __init__(self) -> None:
+        self._kept: dict[str, _Kept] = {}
+
+    def load(self, schema: Schema, world: World) -> None:
+        """Insert the resource as it was saved, or with its defaults."""
+        name, outside = schema.name.lower(), world.resource(Outside)
+        if name in self._kept or any(k.schema.kind is schema.kind for k in self._kept.values()):
+            raise EngineError(
+                f"{schema.kind.__name__} or its file {schema.name}.json is kept already; "
+                "call keep once for each dataclass, with a name= if two are called alike"
+            )
+        file = SaveFile(schema, outside)
+        found = outside.fetch(f"save {name}", file.read) or {}
+        if "problem" in found:
+            world.send(SaveProblem(found["problem"]))
+        stored = json.loads(found.get("data", "{}"))
+        world.insert(instance := schema.to_instance(stored))
+        known = schema.to_data(instance)
+        self._kept[name] = _Kept(schema, file, stored, known, written=known)
+
+    def write_changes(self, world: World) -> None:
+        """Write each resource that differs from what was last written."""
+        for kept in self._kept.values():
+            data = kept.schema.to_data(world.resource(kept.schema.kind))
+            if data != kept.written:
+                kept.schema.check(data)  # in tests too, where nothing is written
+                world.resource(Outside).act(partial(kept.write, data))
+
+
+def save_changes(saves: Saves, time: Time, world: World) -> None:
+    """Once a second, write the kept resources that have changed."""
+    if time.tick % max(round(SECONDS_BETWEEN_WRITES / time.dt), 1) == 0:
+        saves.write_changes(world)

@@ -1,0 +1,126 @@
+"""Between a dataclass and the bytes of its file: `{"version": 1, "data": {...}}`."""
+
+import json
+import re
+from collections.abc import Callable
+from dataclasses import is_dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from engine import EngineError
+
+Data: TypeAlias = dict[str, Any]
+Migration: TypeAlias = Callable[[Data, int], Data]
+
+
+class DamagedError(EngineError):
+    """No version of the game could read this file."""
+
+
+class Schema:
+    """One kept dataclass, with its file name and version."""
+
+    def __init__(self, kind: type, name: str, version: int, migrate: Migration | None) -> None:
+        if not (isinstance(kind, type) and is_dataclass(kind)):
+            raise EngineError(f"cannot keep {kind!r}; give a dataclass, as in keep(app, Record)")
+        self.kind: type = kind
+        self.name, self.version, self._migrate = name or kind.__name__.lower(), version, migrate
+        if not re.fullmatch(r"[\w-]{1,100}", self.name):
+            raise EngineError(f"a save cannot be called {name!r}; use letters, digits, _ and -")
+        if type(version) is not int or version < 1:
+            raise EngineError(f"the version of {kind.__name__} is {version!r}; count from 1")
+        self.check(self.to_data(self.to_instance({})))
+
+    def to_instance(self, data: Data) -> Any:
+        """An instance, with defaults for the fields that `data` lacks."""
+        import msgspec
+
+        try:
+            return msgspec.convert(data, self.kind, str_keys=True)
+        except (msgspec.ValidationError, TypeError) as error:
+            if data:
+                raise DamagedError(str(error)) from None
+            raise self._unfit(error, "give each field a default, and a plain type") from None
+
+    def to_data(self, instance: object) -> Data:
+        """An instance as JSON data that shares nothing with it."""
+        import msgspec
+
+        try:
+            data: Data = msgspec.to_builtins(instance, str_keys=True, enc_hook=_from_numpy)
+        except TypeError as error:
+            raise self._unfit(error, "keep only plain data in it") from None
+        return data
+
+    def check(self, data: Data) -> None:
+        """Refuse to write what would be taken for damage when read."""
+        try:
+            self.to_instance(data)
+        except DamagedError as error:
+            raise self._unfit(error, "mend the value, or the field's annotation") from None
+
+    def encode(self, data: Data) -> bytes:
+        """The file. `json` writes it, as msgspec would turn an infinite best time into null."""
+        return json.dumps({"version": self.version, "data": data}, indent=2).encode() + b"\n"
+
+    def decode(self, content: bytes) -> tuple[int, Data]:
+        """The version that wrote a file, and its data brought up to this version."""
+        try:
+            document = json.loads(content)
+        except (ValueError, RecursionError) as error:
+            raise DamagedError(str(error)) from None
+        match document:
+            case {"version": int(version)} if version > self.version:
+                raise EngineError(f"it has version {version}, and this game reads {self.version}")
+            case {"version": int(version), "data": dict(data)} if version == self.version:
+                self.to_instance(data)
+                return version, data
+            case {"version": int(version), "data": dict(data)} if version >= 1:
+                return version, self._upgrade(data, version)
+        raise DamagedError("it lacks a version or data")
+
+    def _upgrade(self, data: Data, version: int) -> Data:
+        """A failure here may be the game's and not the file's, so it does not count as damage."""
+        try:
+            if self._migrate is not None:
+                for step in range(version, self.version):
+                    data = self._migrate(data, step)
+            if not isinstance(data, dict):
+                raise TypeError("migrate must return the dict")
+            self.to_instance(data)
+        except Exception as error:
+            reason = error if isinstance(error, DamagedError) else repr(error)
+            raise EngineError(f"migrating it from version {version} failed: {reason}") from None
+        return data
+
+    def _unfit(self, error: Exception, mend: str) -> EngineError:
+        return EngineError(f"{self.kind.__name__} cannot be saved ({error}); {mend}")
+
+
+def with_unknown(new: Any, stored: Any, known: Any) -> Any:
+    """`new`, with the fields of `stored` that were lost when it was read as `known`."""
+    parts = (new, stored, known)
+    if all(isinstance(part, dict) for part in parts):
+        unknown = {key: value for key, value in stored.items() if key not in known}
+        merged = {key: with_unknown(new[key], stored.get(key), known.get(key)) for key in new}
+        return merged | {key: value for key, value in unknown.items() if key not in new}
+    if all(isinstance(part, list | tuple) for part in parts) and stored != known:
+        return _items_with_unknown(new, stored, known)
+    return new
+
+
+def _items_with_unknown(new: list[Any], stored: list[Any], known: list[Any]) -> list[Any]:
+    """An item is the one that it equals, wherever it moved; else the one whose place it has."""
+    free = dict(enumerate(zip(stored, known, strict=False)))
+    origins = [free.pop(next((i for i in free if free[i][1] == item), -1), None) for item in new]
+    return [
+        with_unknown(item, *(origin or free.get(index, (None, None))))
+        for index, (item, origin) in enumerate(zip(new, origins, strict=True))
+    ]
+
+
+def _from_numpy(value: object) -> Any:
+    if isinstance(value, np.generic):
+        return value.item()
+    raise TypeError(f"it holds a {type(value).__name__}")

@@ -1,0 +1,28 @@
+"""How menus look and sound."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from engine import AutoResource, Transient
+
+Color: TypeAlias = tuple[int, int, int] | tuple[int, int, int, int] | str
+
+
+@dataclass
+class Theme(AutoResource, Transient):
+    """Insert your own to restyle every menu."""
+
+    font: str | None = None
+    """A font asset. With None, the engine's own."""
+    panel: Color = (24, 28, 42, 244)
+    control: Color = (46, 53, 76)
+    accent: Color = (255, 196, 77)
+    """Titles, and whatever has the focus."""
+    text: Color = (236, 239, 247)
+    faint: Color = (150, 159, 184)
+    """Captions, hints and disabled controls."""
+    veil: Color = (6, 8, 14, 140)
+    """Laid over the scene behind a modal menu."""
+    radius: float = 9
+    sound: str | None = "click.wav"
+    """Asked for when a button or choice is used. It is heard if the game uses `audio`."""
