@@ -1,5 +1,8 @@
 """`Query`: the entities with some components, one at a time."""
 
+# mypy takes the overloads below to overlap, though it picks the right one for each query.
+# mypy: disable-error-code="overload-overlap, overload-cannot-match"
+
 from __future__ import annotations
 
 from bisect import bisect_left

@@ -92,6 +92,12 @@ class Bound:
         for reader in self._readers:
             reader._advance()
 
+    def read_on_from(self, other: Bound) -> None:
+        """Show this system the events that `other` has not seen."""
+        seen = {reader._kind: reader._end for reader in other._readers}
+        for reader in self._readers:
+            reader._end = seen.get(reader._kind, reader._end)
+
     def _bind(self, name: str, hint: Any, default: Any) -> None:
         world, form, terms = self._world, get_origin(hint), get_args(hint)
         if hint is type(world):

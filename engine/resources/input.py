@@ -119,7 +119,7 @@ class Input(AutoResource, Transient):
         edges = self._pressed | self._released
         match change:
             case ("press", name):
-                return name in edges or bool(self.text)
+                return name in edges or (len(name) > 1 and bool(self.text))
             case ("release", name):
                 return bool(self._pressed)
             case ("mouse", *_):

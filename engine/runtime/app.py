@@ -153,6 +153,11 @@ class App:
             self._started = True
             self._runner.start()
 
+    def _take_systems(self, other: App) -> None:
+        """Go on with the systems of another copy of this game, which has newer code."""
+        self._entries, self._plugins = other._entries, other._plugins
+        self._runner.replace(self.schedule())
+
     def _add_assets_beside(self, plugin: Callable[[App], object]) -> None:
         if file := getattr(sys.modules.get(plugin.__module__), "__file__", None):
             folder, folders = Path(file).parent / "assets", self.world.resource(Assets).folders

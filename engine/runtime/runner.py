@@ -7,6 +7,8 @@ from enum import Enum
 from functools import partial
 from itertools import chain
 
+from esper import Processor
+
 from engine.ecs.resources import missing
 from engine.ecs.systems import Bound
 from engine.ecs.world import World
@@ -50,6 +52,23 @@ class Runner:
         with self._world._working():
             self._bound = {e: self._bound.get(e) or Bound(e.system, self._world) for e in schedule}
         self._open_gates()
+
+    def replace(self, schedule: list[Scheduled]) -> None:
+        """Adopt new versions of the systems. Each reads events on from where its namesake was."""
+        old = {(entry.moment, entry.plugin, entry.name): entry for entry in self._bound}
+        bound, was_open = self._bound, self._open
+        heirs = {new: old.get((new.moment, new.plugin, new.name)) for new in schedule}
+        for new, namesake in heirs.items():
+            if (
+                namesake
+                and type(new.system) is type(namesake.system)
+                and isinstance(new.system, Processor)
+            ):
+                new.system = namesake.system  # it may hold state, and its class has the new code
+        self.adopt(schedule)
+        for new, namesake in heirs.items():
+            if namesake in was_open:
+                self._bound[new].read_on_from(bound[namesake])
 
     def start(self) -> None:
         self.run(Stage.START)

@@ -1,10 +1,27 @@
 """The pytest plugin, which is active wherever the engine is installed."""
 
+import os
 from collections.abc import Iterator
 
 import pytest
 
-from engine import App, World
+from engine.ecs.world import World
+from engine.runtime.app import App
+from engine.testing.screenshots import UPDATE
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.getgroup("engine").addoption(
+        "--update-screenshots",
+        action="store_true",
+        help="have assert_screenshot store its pictures rather than compare them",
+    )
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    if config.getoption("--update-screenshots"):
+        os.environ[UPDATE] = "1"
+        config.add_cleanup(lambda: os.environ.__delitem__(UPDATE))
 
 
 @pytest.fixture
@@ -15,7 +32,6 @@ def app() -> Iterator[App]:
 
 
 @pytest.fixture
-def world() -> Iterator[World]:
-    """A new world, which is closed after the test."""
-    with App() as fresh:
-        yield fresh.world
+def world(app: App) -> World:
+    """The world of the `app` fixture."""
+    return app.world

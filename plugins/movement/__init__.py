@@ -2,10 +2,10 @@
 
 from engine import App, Stage
 from plugins.movement.components import Transform, Velocity
-from plugins.movement.interpolation import drawn, remember_positions, teleport
+from plugins.movement.interpolation import drawn, remember_positions, teleport, teleported
 from plugins.movement.motion import move
 
-__all__ = ["Transform", "Velocity", "drawn", "move", "plugin", "teleport"]
+__all__ = ["Transform", "Velocity", "drawn", "move", "plugin", "teleport", "teleported"]
 
 
 def plugin(app: App) -> None:

@@ -1,6 +1,6 @@
 """Where to draw things in a frame that falls between two ticks."""
 
-from math import nan
+from math import isnan, nan
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,11 @@ from plugins.movement.motion import Floats
 def teleport(transform: Transform, x: float, y: float) -> None:
     """Put an entity somewhere without its being drawn on the way there."""
     transform.x, transform.y, transform._old_x = x, y, nan
+
+
+def teleported(transform: Transform) -> bool:
+    """For drawing: whether the entity has jumped in this tick, so that what follows it can too."""
+    return isnan(transform._old_x)
 
 
 def remember_positions(everything: Batch[Transform], canvas: Canvas) -> None:

@@ -1,0 +1,44 @@
+"""The command line of a command that takes a game, with that game's own options."""
+
+import argparse
+from typing import Any
+
+from engine.loading.game import Game, find_game
+from engine.loading.options import add_flags
+
+
+def game_parser(command: str, description: str | None) -> argparse.ArgumentParser:
+    """A parser for `engine COMMAND GAME`, to add the command's flags to."""
+    parser = argparse.ArgumentParser(
+        prog=f"engine {command}",
+        description=description,
+        allow_abbrev=False,  # or a new flag could break a command line that works today
+        conflict_handler="resolve",  # a game's option wins over the engine's flag
+    )
+    parser.add_argument(
+        "game", metavar="GAME", help="a folder, a .py file or a name in `engine list`"
+    )
+    return parser
+
+
+def parse_game(
+    parser: argparse.ArgumentParser, argv: list[str]
+) -> tuple[Game, argparse.Namespace, dict[str, Any]]:
+    """The game, the command's flags, and the game's options as typed."""
+    name = argv[0] if argv and argv[0][:1] != "-" else parser.parse_known_args(argv)[0].game
+    flags = parser.parse_args(["GAME"])  # each flag's default, even if the game takes its name
+    game = find_game(name)
+    about = (game.module.__doc__ or "").strip().partition("\n")[0].replace("%", "%%")
+    add_flags(
+        game.options, parser.add_argument_group(f"options of {game.name}", about).add_argument
+    )
+    given = vars(parser.parse_args(argv, flags))
+    options = {k.removeprefix("option."): v for k, v in given.items() if k.startswith("option.")}
+    return game, flags, options
+
+
+def count(text: str) -> int:
+    """An argument type: a whole number from 0 up."""
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 0 up")
+    return int(text)

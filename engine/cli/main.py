@@ -1,0 +1,70 @@
+"""`engine COMMAND ...`: finding the command, and reporting its failure."""
+
+import os
+import sys
+from collections.abc import Callable
+from pkgutil import resolve_name
+
+from engine.cli.report import describe
+from engine.errors import EngineError, suggest
+from engine.loading.finder import installed
+
+Command = Callable[[list[str]], int]
+
+_BUILT_IN = {
+    "run": "engine.cli.run:run",
+    "new": "engine.cli.new:new",
+    "list": "engine.cli.listing:list_games",
+    "systems": "engine.cli.listing:list_systems",
+    "replay": "engine.cli.replay:replay",
+    "check": "engine.cli.check:check",
+}
+
+
+def main(argv: list[str] | None = None) -> int:
+    """Run a command, and return its exit status."""
+    name, *rest = (sys.argv[1:] if argv is None else argv) or ["--help"]
+    try:
+        status = _find(name)(rest)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # as under `engine list | head -1`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except Exception as error:
+        print(describe(error), file=sys.stderr)
+        return 1
+    return status
+
+
+def _find(name: str) -> Command:
+    if name in ("-h", "--help"):
+        return _help
+    if name == "--version":
+        return _version
+    commands = _BUILT_IN if name in _BUILT_IN else _commands()
+    if name not in commands:
+        mend = suggest(name, commands) or "; `engine --help` lists them"
+        raise EngineError(f"there is no command {name!r}{mend}")
+    command: Command = resolve_name(commands[name])
+    return command
+
+
+def _commands() -> dict[str, str]:
+    return _BUILT_IN | {name: point.value for name, point in installed("engine.commands").items()}
+
+
+def _help(argv: list[str]) -> int:
+    print("usage: engine COMMAND [--help] ...\n       engine --version\n\ncommands:")
+    for name in _commands():
+        summary = (_find(name).__doc__ or "").strip().partition("\n")[0]
+        print(f"  {name:<9}{summary}")
+    return 0
+
+
+def _version(argv: list[str]) -> int:
+    from importlib.metadata import version
+
+    print("engine", version("engine2d"))
+    return 0

@@ -1,0 +1,42 @@
+"""An error as its user should see it: their own frames, the cause, the system and the tick."""
+
+import sysconfig
+from pathlib import Path
+from traceback import FrameSummary, StackSummary, TracebackException
+
+from engine.errors import EngineError
+from engine.resources.assets import BUNDLED
+
+_ENGINE = Path(__file__).parents[1]
+_LIBRARIES = {Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")}
+
+
+def describe(error: BaseException) -> str:
+    """A traceback from the user's first frame on; for an `EngineError`, their frames alone."""
+    trace = TracebackException.from_exception(error)
+    if isinstance(error, EngineError):
+        frames = StackSummary.from_list([each for each in trace.stack if _is_users(each)]).format()
+        notes = [f"\n  {note}" for note in getattr(error, "__notes__", ())]
+        return "".join([*frames, f"engine: {error}", *notes])
+    outside = [each for each in trace.stack if not _is_machinery(each)]
+    if outside or isinstance(error, SyntaxError):
+        trace.stack = StackSummary.from_list(outside)
+    return "".join(trace.format()).rstrip()
+
+
+def _is_machinery(frame: FrameSummary) -> bool:
+    file = Path(frame.filename)
+    in_engine = _ENGINE in file.parents and _ENGINE / "_bundled" not in file.parents
+    return (
+        in_engine or "importlib" in frame.filename or file.name in ("contextlib.py", "pkgutil.py")
+    )
+
+
+def is_ours(file: Path) -> bool:
+    """Whether a file is part of Python, of an installed library, or of the engine."""
+    return not {_ENGINE, _ENGINE.parent / "plugins", *_LIBRARIES}.isdisjoint(file.parents)
+
+
+def _is_users(frame: FrameSummary) -> bool:
+    file = Path(frame.filename)
+    return not (is_ours(file) or BUNDLED / "games" in file.parents or frame.filename[0] == "<")

@@ -1,0 +1,67 @@
+"""Playing an app from a test."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from engine.runtime.app import App
+from engine.runtime.runner import Observer
+
+E = TypeVar("E")
+Point = tuple[float, float]
+
+
+def tap(app: App, *keys: str, ticks: int = 1) -> None:
+    """Hold keys together for `ticks` ticks, then let them go for one."""
+    for key in keys:
+        app.input.press(key)
+    app.step(ticks)
+    for key in keys:
+        app.input.release(key)
+    app.step()
+
+
+def click(app: App, x: float, y: float, button: str = "mouse_left") -> None:
+    """Click at a point, which takes two ticks."""
+    app.input.move_mouse(x, y)
+    tap(app, button)
+
+
+def drag(app: App, start: Point, end: Point, *, ticks: int = 4, button: str = "mouse_left") -> None:
+    """Press at `start`, move to `end` in `ticks` even steps, and let go, a tick for each."""
+    app.input.move_mouse(*start)
+    app.input.press(button)
+    app.step()
+    for left in reversed(range(ticks)):
+        app.input.move_mouse(*(b - (b - a) * left / ticks for a, b in zip(start, end, strict=True)))
+        app.step()
+    app.input.release(button)
+    app.step()
+
+
+def collect(app: App, kind: type[E]) -> list[E]:
+    """A list that receives, after each tick, the events of this type sent from now on."""
+    channel = app.world._channels[kind]
+    events: list[E] = []
+
+    class Collector(Observer):
+        seen = channel.end
+
+        def after_tick(self) -> None:
+            events.extend(channel.read(self.seen, channel.end))
+            self.seen = channel.end
+
+    app.observers.append(Collector())
+    return events
+
+
+def step_until(app: App, condition: Callable[[], object], limit: int = 600) -> int:
+    """Step until `condition()` is true, and return the ticks it took. Fails after `limit` ticks."""
+    __tracebackhide__ = True
+    app.step(0)
+    ticks = 0
+    while not condition():
+        if ticks >= limit:
+            raise AssertionError(f"the condition is still false after {limit} ticks")
+        app.step()
+        ticks += 1
+    return ticks

@@ -1,0 +1,1 @@
+"""`engine run --watch`: new code and assets into a running game."""

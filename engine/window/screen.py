@@ -1,0 +1,100 @@
+"""The operating system's window, and the game's letterboxed place in it."""
+
+import os
+
+import pygame
+
+from engine.errors import EngineError
+from engine.resources.window import Window
+
+Size = tuple[int, int]
+
+
+def connect() -> None:
+    """Reach the display, or say that there is none."""
+    advice = "add --headless to run without a window"
+    try:
+        pygame.display.init()
+    except pygame.error as error:
+        raise EngineError(f"there is no display ({error}); {advice}") from None
+    # With no display SDL quietly picks a driver that shows nothing.
+    if pygame.display.get_driver() in ("offscreen", "dummy") and not os.getenv("SDL_VIDEODRIVER"):
+        raise EngineError(f"there is no display; {advice}")
+
+
+def letterbox(game: Size, screen: Size) -> pygame.Rect:
+    """The largest centred part of `screen` that has the proportions of `game`."""
+    scale = min(screen[0] / game[0], screen[1] / game[1])
+    width, height = max(round(game[0] * scale), 1), max(round(game[1] * scale), 1)
+    return pygame.Rect((screen[0] - width) // 2, (screen[1] - height) // 2, width, height)
+
+
+class Screen:
+    """A resizable window that follows the game's `Window`."""
+
+    def __init__(self, window: Window) -> None:
+        connect()
+        self._size = window.size
+        self._buffer = pygame.Surface((1, 1))
+        self._fullscreen = False
+        pygame.display.set_caption(window.title)
+        self._open()
+
+    @property
+    def frame_time(self) -> float:
+        """Seconds between two refreshes of the monitor."""
+        return 1 / (pygame.display.get_current_refresh_rate() or 60)
+
+    def begin(self, window: Window) -> pygame.Surface:
+        """The surface to draw the next frame on, in the game's own pixels."""
+        if window.size != self._size:
+            self._size = window.size
+            self._open()
+        if window.title != pygame.display.get_caption()[0]:
+            pygame.display.set_caption(window.title)
+        if window.cursor != pygame.mouse.get_visible():
+            pygame.mouse.set_visible(window.cursor)
+        display = self._display
+        if display.get_size() == self._size:
+            return display
+        if self._buffer.get_size() != self._size:
+            self._buffer = pygame.Surface(self._size, 0, display)
+        return self._buffer
+
+    def show(self, frame: pygame.Surface) -> None:
+        """Put the surface that `begin` gave on the screen."""
+        display = self._display
+        if frame is not display:
+            box = letterbox(self._size, display.get_size())
+            display.fill("black")
+            pygame.transform.smoothscale(frame, box.size, display.subsurface(box))
+        pygame.display.flip()
+
+    def covers(self, point: Size) -> bool:
+        """Whether a point of the window is on the game rather than on a bar."""
+        return letterbox(self._size, self._display.get_size()).collidepoint(point)
+
+    def to_game(self, point: Size) -> tuple[float, float]:
+        """A point of the window in the game's pixels. One outside goes to the nearest edge."""
+        box, (width, height) = letterbox(self._size, self._display.get_size()), self._size
+        x, y = (point[0] - box.x) * width / box.w, (point[1] - box.y) * height / box.h
+        return round(min(max(x, 0), width - 1), 2), round(min(max(y, 0), height - 1), 2)
+
+    def toggle_fullscreen(self) -> None:
+        self._fullscreen = not self._fullscreen
+        self._open()
+
+    @property
+    def _display(self) -> pygame.Surface:
+        surface = pygame.display.get_surface()
+        assert surface is not None
+        return surface
+
+    def _open(self) -> None:
+        desktop = pygame.display.get_desktop_sizes()[0]
+        if self._fullscreen:
+            pygame.display.set_mode(desktop, pygame.FULLSCREEN)
+        else:
+            fits = self._size[0] <= desktop[0] and self._size[1] <= desktop[1]
+            size = self._size if fits else letterbox(self._size, desktop).size
+            pygame.display.set_mode(size, pygame.RESIZABLE)
