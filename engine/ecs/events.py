@@ -37,7 +37,8 @@ class Channel(Generic[E]):
     def begin_tick(self) -> None:
         """Drop what every system has had its turn to see."""
         del self.parcels[: self.latest_tick - self.first]
-        self.first, self.latest_tick = self.latest_tick, self.end
+        self.first = self.latest_tick
+        self.latest_tick = self.end
 
 
 class Events(Generic[E]):

@@ -47,17 +47,21 @@ class Store:
     def view(self, form: type, terms: tuple[Any, ...]) -> Any:
         """The `Query` or `Batch` of these terms, which is kept up to date from now on."""
         key = (form, *terms)
-        if key not in self._filters:
+        try:
+            return self._filters[key].view
+        except (KeyError, TypeError):  # an instance in place of a class may be unhashable
             barred = [k for term in terms if get_origin(term) is Without for k in get_args(term)]
             kinds = tuple(term for term in terms if get_origin(term) is not Without)
             if not kinds or not all(isinstance(kind, type) for kind in (*kinds, *barred)):
                 name = form.__name__
-                raise EngineError(f"a {name} lists component classes, as in {name}[Transform]")
+                raise EngineError(
+                    f"a {name} lists component classes, as in {name}[Transform]"
+                ) from None
             view: View = Batch(self._tables, kinds) if form is Batch else Query(kinds)
             self._filters[key] = _Filter(view, frozenset(kinds) - {Entity}, frozenset(barred))
             self._shapes.clear()
-            self._fill(self._filters[key])
-        return self._filters[key].view
+        self._fill(self._filters[key])
+        return view
 
     def spawn(self, components: tuple[Any, ...]) -> Entity:
         kinds = tuple(map(type, components))

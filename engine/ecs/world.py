@@ -45,10 +45,11 @@ class World:
 
     def despawn(self, entity: Entity) -> None:
         """Remove an entity, at once. One that is already gone is left so."""
+        if type(entity) is not int and not hasattr(entity, "__index__"):
+            raise _not_an_entity(entity)
         if entity not in self._entities:
-            if not hasattr(entity, "__index__"):
-                raise _not_an_entity(entity)
-        elif esper.current_world is self._context.name:
+            return
+        if esper.current_world is self._context.name:
             self._store.despawn(entity)
         else:
             with self._context:

@@ -1,0 +1,61 @@
+import subprocess
+import sys
+
+import pytest
+
+GAME = """
+import sys, time
+from engine import App, Batch, Stage, kernel
+from plugins.movement import Transform
+from formula import bend
+
+@kernel(large=50)
+def curve(rows, x):
+    for row in rows:
+        x[row] = bend(x[row])
+
+def apply(things: Batch[Transform]):
+    curve(things.rows, things[Transform].x)
+
+def play(before, after=0):
+    app = App()
+    app.add(Stage.UPDATE, apply)
+    for count in (before, after):
+        for x in range(count):
+            app.world.spawn(Transform(x))
+        app.step()
+    print(app.world.get(4, Transform).x, curve._ready is not None, "numba" in sys.modules)
+"""
+
+
+@pytest.fixture
+def python(tmp_path):
+    (tmp_path / "curves.py").write_text(GAME)
+    (tmp_path / "formula.py").write_text("def bend(x): return x * x")
+
+    def run(code):
+        command = [sys.executable, "-B", "-c", f"from curves import *\n{code}"]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=200)
+
+    return run
+
+
+def test_a_small_scene_never_imports_numba(python):
+    assert python("play(49)").stdout == "81.0 False False\n"
+
+
+def test_a_scene_large_from_the_start_compiles_says_so_and_notices_edits(python, tmp_path):
+    result = python("play(50)")
+    assert result.stdout == "81.0 True True\n"
+    assert "compiling" in result.stderr
+    (tmp_path / "formula.py").write_text("def bend(x): return x + x")
+    assert python("play(50)").stdout == "12.0 True True\n"
+
+
+def test_a_scene_that_grows_plays_on_while_another_process_compiles(python):
+    result = python(
+        "play(5, 50)\n"
+        "while curve._ready is None: time.sleep(0.05)\n"
+        "print(sum(curve._ready.stats.cache_hits.values()), len(curve._ready.stats.cache_misses))"
+    )
+    assert result.stdout == "81.0 False False\n1 0\n"
