@@ -22,6 +22,8 @@ def play_audio(
         if canvas.live:
             speaker.start_music(path, music)
     speaker.set_music_level(0 if volume.muted else volume.music)
+    if volume.muted:
+        speaker.stop_sounds()
     # Copies that start together are one loud sound, and would take up all the channels.
     for sound in dict.fromkeys(sounds):
         path = speaker.find(sound.name, assets)

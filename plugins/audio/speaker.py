@@ -57,6 +57,11 @@ class Speaker(AutoResource, Transient):
             channel.play(self._sounds[path])
             channel.set_volume(level * min(1 - pan, 1), level * min(1 + pan, 1))
 
+    def stop_sounds(self) -> None:
+        """Cut off all but the music."""
+        for sound in self._sounds.values():
+            sound.stop()
+
     def start_music(self, path: Path, music: PlayMusic) -> None:
         """Stream a file, unless it is looping already."""
         if path in self._unplayable or not self._open:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from engine import EngineError, Entity, Query, World
-from plugins.movement import Transform
+from plugins.movement import Transform, teleport, teleported
 
 
 @dataclass
@@ -60,3 +60,5 @@ def _place(own: Transform, child: Child, parent: Transform) -> None:
     cos, sin = math.cos(math.radians(heading)), math.sin(math.radians(heading))
     x, y = parent.x + child.x * cos - child.y * sin, parent.y + child.x * sin + child.y * cos
     own.x, own.y, own.angle = x, y, heading + child.angle
+    if teleported(parent):
+        teleport(own, x, y)

@@ -13,7 +13,7 @@ SECONDS_BETWEEN_WRITES = 1
 
 @dataclass(frozen=True)
 class SaveProblem:
-    """A save could not be loaded, so its resource has the defaults. The first tick sees this."""
+    """A save could not be loaded, so its resource has the defaults. Sent in the first tick."""
 
     message: str
     """For the player: which file, what is wrong, and what became of it."""
@@ -39,6 +39,7 @@ class Saves(AutoResource, Transient):
 
     def __init__(self) -> None:
         self._kept: dict[str, _Kept] = {}
+        self.untold: list[SaveProblem] = []
 
     def load(self, schema: Schema, world: World) -> None:
         """Insert the resource as it was saved, or with its defaults."""
@@ -51,7 +52,7 @@ class Saves(AutoResource, Transient):
         file = SaveFile(schema, outside)
         found = outside.fetch(f"save {name}", file.read) or {}
         if "problem" in found:
-            world.send(SaveProblem(found["problem"]))
+            self.untold.append(SaveProblem(found["problem"]))
         stored = json.loads(found.get("data", "{}"))
         world.insert(instance := schema.to_instance(stored))
         known = schema.to_data(instance)
@@ -67,6 +68,8 @@ class Saves(AutoResource, Transient):
 
 
 def save_changes(saves: Saves, time: Time, world: World) -> None:
-    """Once a second, write the kept resources that have changed."""
+    """Tell of any save that did not load, and once a second write those that have changed."""
+    while saves.untold:
+        world.send(saves.untold.pop(0))
     if time.tick % max(round(SECONDS_BETWEEN_WRITES / time.dt), 1) == 0:
         saves.write_changes(world)

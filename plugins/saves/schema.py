@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable
-from dataclasses import is_dataclass
+from dataclasses import fields, is_dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -34,6 +34,11 @@ class Schema:
 
     def to_instance(self, data: Data) -> Any:
         """An instance, with defaults for the fields that `data` lacks."""
+        instance = self._convert(data)
+        _assign_defaults(instance)
+        return instance
+
+    def _convert(self, data: Data) -> Any:
         import msgspec
 
         try:
@@ -56,7 +61,7 @@ class Schema:
     def check(self, data: Data) -> None:
         """Refuse to write what would be taken for damage when read."""
         try:
-            self.to_instance(data)
+            self._convert(data)
         except DamagedError as error:
             raise self._unfit(error, "mend the value, or the field's annotation") from None
 
@@ -74,7 +79,7 @@ class Schema:
             case {"version": int(version)} if version > self.version:
                 raise EngineError(f"it has version {version}, and this game reads {self.version}")
             case {"version": int(version), "data": dict(data)} if version == self.version:
-                self.to_instance(data)
+                self._convert(data)
                 return version, data
             case {"version": int(version), "data": dict(data)} if version >= 1:
                 return version, self._upgrade(data, version)
@@ -88,7 +93,7 @@ class Schema:
                     data = self._migrate(data, step)
             if not isinstance(data, dict):
                 raise TypeError("migrate must return the dict")
-            self.to_instance(data)
+            self._convert(data)
         except Exception as error:
             reason = error if isinstance(error, DamagedError) else repr(error)
             raise EngineError(f"migrating it from version {version} failed: {reason}") from None
@@ -118,6 +123,17 @@ def _items_with_unknown(new: list[Any], stored: list[Any], known: list[Any]) -> 
         with_unknown(item, *(origin or free.get(index, (None, None))))
         for index, (item, origin) in enumerate(zip(new, origins, strict=True))
     ]
+
+
+def _assign_defaults(value: Any) -> None:
+    """msgspec leaves a default on the class when it reads, and then omits it when it writes."""
+    if is_dataclass(value):
+        for field in fields(value):
+            object.__setattr__(value, field.name, member := getattr(value, field.name))
+            _assign_defaults(member)
+    elif isinstance(value, dict | list | tuple | set | frozenset):
+        for member in value.values() if isinstance(value, dict) else value:
+            _assign_defaults(member)
 
 
 def _from_numpy(value: object) -> Any:

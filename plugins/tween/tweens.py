@@ -34,6 +34,7 @@ class Tween:
     """Another entity to act on, so that it can have several tweens. This one goes at the end."""
     start: dict[str, Any] = field(default_factory=dict, init=False)
     clock: Timer = field(init=False)
+    _owner: Entity | None = field(default=None, init=False, compare=False)
     _blends: dict[str, Callable[..., Any]] = field(default_factory=dict, init=False, compare=False)
 
     def __post_init__(self) -> None:
@@ -70,6 +71,11 @@ def run_tweens(
         if not world.alive(entity):
             world.despawn(owner)
             continue
+        if tween._owner is None:
+            tween._owner = owner
+        elif tween._owner != owner:  # one instance was given to several entities
+            world.add(owner, tween := replace(tween))
+            tween._owner = owner
         tween.clock.advance(time.dt)
         if tween.start or tween.clock.done or tween.clock.elapsed > time.dt / 1000:
             _write_fields(tween, world.get(entity, tween.component))

@@ -13,8 +13,10 @@ if TYPE_CHECKING:
     from pygame import Font, Surface
 
 MAX_KEPT = 256
+MAX_CHARACTERS = 4000
 SMALLEST_TEXT = 9
-OVERSAMPLING = 3
+OVERSAMPLING = 4
+"""A power of two, which `smoothscale` averages with no change of colour."""
 
 
 class Brush(AutoResource, Transient):
@@ -69,14 +71,17 @@ class Brush(AutoResource, Transient):
 
     def text(self, text: str, size: float, color: Color, box: Box | None = None) -> Surface:
         """One line of text; or, for a `box`, centred lines that wrap and shrink to fit it."""
+        text = text.replace("\0", "")[:MAX_CHARACTERS]
         room = box and (max(round(box.width), 1), round(box.height))
 
         def paint() -> Surface:
-            for smaller in range(round(size), SMALLEST_TEXT, -1):
-                picture = self._render(text, smaller, color, room[0] if room else 0)
-                if not room or picture.get_height() <= room[1]:
+            if room is None:
+                return self._render(text, size, color, 0)
+            for smaller in range(round(size), min(round(size), SMALLEST_TEXT) - 1, -1):
+                picture = self._render(text, smaller, color, room[0])
+                if picture.get_height() <= room[1]:
                     return picture
-            return self._render(text, min(size, SMALLEST_TEXT), color, room[0] if room else 0)
+            return picture.subsurface(0, 0, picture.get_width(), room[1])
 
         return self._keep((text, size, color, room, self._face()), paint)
 

@@ -1,0 +1,83 @@
+import numpy as np
+import pygame
+import pytest
+
+from engine import Canvas, Window
+from plugins import ui
+from plugins.ui import Button, Choice, Label, Menu, TextField, Theme, Title, locate
+
+GREEN = (0, 255, 0)
+
+
+@pytest.fixture
+def app(app):
+    app.use(ui)
+    return app
+
+
+def inked(app):
+    """The bounds of all that is green."""
+    mask = pygame.mask.from_threshold(app.screenshot(), GREEN, (120, 120, 120))
+    first, *others = mask.get_bounding_rects()
+    return first.unionall(others)
+
+
+def test_the_system_runs_alone_in_the_themes_colours(world):
+    world.insert(Theme(accent=GREEN))
+    world.spawn(Menu(Button("Play")))
+    world.run(ui.draw_menus)
+    assert world.resource(Canvas).surface.get_at((270, 300))[:3] == GREEN
+
+
+def test_plain_hovered_pressed_disabled_and_focused_buttons_all_look_different(app):
+    app.world.spawn(menu := Menu(Button("Play"), modal=False))
+
+    def look():
+        app.step()
+        return tuple(app.screenshot().get_at((270, 300)))
+
+    looks = [look()]
+    app.input.move_mouse(*locate(app.world, "Play"))
+    looks.append(look())
+    app.input.press("mouse_left")
+    looks.append(look())
+    menu["Play"].enabled = False
+    looks.append(look())
+    menu["Play"].enabled = menu.modal = True
+    looks.append(look())
+    assert len(set(looks)) == 5
+
+
+@pytest.mark.parametrize("modal", [True, False])
+def test_only_a_modal_menu_dims_the_scene(app, modal):
+    app.insert(Window(background="white"))
+    app.world.spawn(Menu(Label(""), modal=modal))
+    assert (app.screenshot().get_at((5, 5)).r < 128) == modal
+
+
+def test_a_long_label_wraps_and_shrinks_into_its_lines(app):
+    app.world.spawn(Menu(Label("no room for all of this " * 5, lines=2, color=GREEN)))
+    assert pygame.Rect(244, 274, 312, 52).contains(inked(app))
+
+
+@pytest.mark.parametrize("widget", [Label, Button, lambda text: Choice("", [text])])
+def test_text_that_cannot_fit_at_any_size_stays_inside_the_menu(app, widget):
+    app.insert(Theme(text=GREEN))
+    app.world.spawn(Menu(widget("MMMM\0 " * 2000), modal=False))
+    assert pygame.Rect(244, 278, 312, 44).contains(inked(app))
+
+
+def test_a_long_value_scrolls_to_keep_the_caret_in_the_field(app):
+    app.insert(Theme(text=GREEN))
+    app.world.spawn(menu := Menu(TextField("", "W" * 100 + "1", name="f")))
+    assert pygame.Rect(244, 278, 312, 44).contains(inked(app))
+    before = pygame.surfarray.array3d(app.screenshot())
+    menu["f"].value = "W" * 100 + "7"
+    assert not np.array_equal(before, pygame.surfarray.array3d(app.screenshot()))
+
+
+def test_drawing_changes_no_state(app):
+    app.world.spawn(Menu(Title("T"), Choice("C", [1]), TextField("F"), Button("B")))
+    before = app.state()
+    app.screenshot()
+    assert app.state() == before
