@@ -1,0 +1,51 @@
+"""Sprites, shapes and text, in layers, seen through a camera."""
+
+from engine import App, Stage
+from plugins import movement
+from plugins.render.animation import Animation, AnimationEnded, animate
+from plugins.render.camera import Camera, move_camera, remember_camera, shake_camera
+from plugins.render.colors import Color, rgba
+from plugins.render.components import Circle, Line, Polygon, Rectangle, Sprite, Text
+from plugins.render.pen import Pen
+from plugins.render.scene import check_assets, draw
+from plugins.render.text import Fonts
+from plugins.render.view import View
+
+__all__ = [
+    "Animation",
+    "AnimationEnded",
+    "Camera",
+    "Circle",
+    "Color",
+    "Fonts",
+    "Line",
+    "Pen",
+    "Polygon",
+    "Rectangle",
+    "Sprite",
+    "Text",
+    "View",
+    "animate",
+    "check_assets",
+    "draw",
+    "move_camera",
+    "plugin",
+    "remember_camera",
+    "rgba",
+    "shake_camera",
+]
+
+
+def plugin(app: App) -> None:
+    """Draw every frame. Pausing this plugin stops animations and the camera's following."""
+    app.use(movement, drawing)
+    app.add(Stage.UPDATE, animate)
+    app.add(Stage.REACT, move_camera, place="last")
+
+
+def drawing(app: App) -> None:
+    """A plugin apart, so that it goes on when a game pauses `render`."""
+    app.add(Stage.START, check_assets, move_camera, place="last")
+    app.add(Stage.INPUT, remember_camera, place="first")
+    app.add(Stage.REACT, shake_camera, check_assets, place="last")
+    app.add(Stage.DRAW, draw, place="last")

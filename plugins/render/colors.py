@@ -1,0 +1,23 @@
+"""Colours, as games write them."""
+
+from typing import TypeAlias
+
+import pygame
+
+from engine import EngineError, suggest
+
+Color: TypeAlias = str | tuple[float, float, float] | tuple[float, float, float, float]
+"""One of pygame's names, `"#rrggbb"`, or red, green, blue and perhaps alpha from 0 to 255."""
+
+Rgba: TypeAlias = tuple[int, int, int, int]
+
+
+def rgba(color: Color) -> Rgba:
+    """The four channels of a colour. Refuses what is none."""
+    try:
+        red, green, blue, alpha = pygame.Color(color)  # type: ignore[arg-type]
+    except (ValueError, TypeError):
+        mend = suggest(str(color), pygame.color.THECOLORS)
+        mend = mend or "; give a name such as 'red', or (red, green, blue) from 0 to 255"
+        raise EngineError(f"{color!r} is not a colour{mend}") from None
+    return red, green, blue, alpha

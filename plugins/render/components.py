@@ -1,0 +1,172 @@
+"""What an entity looks like.
+
+Each has a `layer`, higher on top, and `hud`, which puts it in screen pixels above the world.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import KW_ONLY, dataclass
+from math import cos, radians, sin
+from pathlib import Path
+from typing import Any, Self
+
+from pygame import Surface
+
+from engine import EngineError, columnar
+from plugins.render.colors import Color, rgba
+
+
+@columnar
+class Sprite:
+    """An image at the entity's `Transform`, turned by its angle."""
+
+    image: str | Path | Surface
+    """An asset's name, a path, or a surface that will not be drawn on again."""
+    anchor: tuple[float, float] = (0.5, 0.5)
+    """The point of the image, as a fraction of it, that stays on the entity's position."""
+    scale: float = 1
+    flip_x: bool = False
+    flip_y: bool = False
+    tint: Color = "white"
+    """Multiplies the image's colours."""
+    opacity: float = 1
+    grid: tuple[int, int] = (1, 1)
+    """For a sprite sheet, its columns and rows of frames."""
+    frame: int = 0
+    """Counted from 0, row by row."""
+    smooth: bool = True
+    """False scales with hard edges, for pixel art."""
+    layer: float = 0
+    hud: bool = False
+
+    def __post_init__(self) -> None:
+        rgba(self.tint)
+        _check_anchor(self.anchor)
+        if not _is_pair(self.grid) or any(count < 1 or count % 1 for count in self.grid):
+            raise EngineError(f"a Sprite's grid is {self.grid!r}; give (columns, rows), as (8, 1)")
+
+
+@columnar
+class Circle:
+    """A disc around the entity's `Transform`, or a ring `outline` pixels thick inside its edge."""
+
+    radius: float
+    color: Color = "white"
+    outline: float = 0
+    opacity: float = 1
+    layer: float = 0
+    hud: bool = False
+
+    def __post_init__(self) -> None:
+        rgba(self.color)
+
+
+@columnar
+class Rectangle:
+    """A box at the entity's `Transform`, filled unless it has an `outline`."""
+
+    width: float
+    height: float
+    color: Color = "white"
+    outline: float = 0
+    corner: float = 0
+    """The radius of its corners."""
+    anchor: tuple[float, float] = (0.5, 0.5)
+    opacity: float = 1
+    layer: float = 0
+    hud: bool = False
+
+    def __post_init__(self) -> None:
+        rgba(self.color)
+        _check_anchor(self.anchor)
+
+
+@columnar
+class Polygon:
+    """A shape with corners relative to the entity's `Transform`, filled unless outlined."""
+
+    points: tuple[tuple[float, float], ...]
+    color: Color = "white"
+    outline: float = 0
+    opacity: float = 1
+    layer: float = 0
+    hud: bool = False
+
+    def __init__(
+        self,
+        points: Iterable[Sequence[float]],
+        color: Color = "white",
+        outline: float = 0,
+        opacity: float = 1,
+        layer: float = 0,
+        hud: bool = False,
+    ) -> None:
+        corners = list(points)
+        if len(corners) < 3 or not all(map(_is_pair, corners)):
+            raise EngineError(f"a Polygon needs three or more (x, y) points, not {corners}")
+        self.points = tuple((float(x), float(y)) for x, y in corners)
+        self.color, self.outline, self.opacity = color, outline, opacity
+        self.layer, self.hud = layer, hud
+        rgba(color)
+
+    @classmethod
+    def regular(cls, sides: int, radius: float, angle: float = 0, **style: Any) -> Self:
+        """One with equal sides, and its first corner at `angle`."""
+        turns = (radians(angle + 360 * corner / sides) for corner in range(sides))
+        return cls([(radius * cos(turn), radius * sin(turn)) for turn in turns], **style)
+
+
+@columnar
+class Line:
+    """A stroke with round ends. If the entity has a `Transform`, the ends are relative to it."""
+
+    x1: float
+    y1: float
+    x2: float
+    y2: float
+    color: Color = "white"
+    width: float = 1
+    opacity: float = 1
+    layer: float = 0
+    hud: bool = False
+
+    def __post_init__(self) -> None:
+        rgba(self.color)
+
+
+@dataclass
+class Text:
+    """One or more lines of text. Without a `Transform` it is on the HUD, at `at`."""
+
+    text: str = ""
+    at: tuple[float, float] = (0, 0)
+    """A place on the screen, or with a `Transform` an offset from it."""
+    _: KW_ONLY
+    size: float = 24
+    color: Color = "white"
+    anchor: tuple[float, float] | None = None
+    """By default the top left, or with a `Transform` the middle. Lines align the same way."""
+    font: str | Path | None = None
+    """A TrueType or OpenType asset."""
+    wrap: float = 0
+    """If above 0, the width at which lines break."""
+    opacity: float = 1
+    layer: float = 0
+    hud: bool = False
+
+    def __post_init__(self) -> None:
+        rgba(self.color)
+        _check_anchor(self.anchor or (0, 0))
+        if not _is_pair(self.at):
+            raise EngineError(f"a Text is at {self.at!r}; write Text('Hi', at=(x, y), size=24)")
+
+
+def _is_pair(value: Any) -> bool:
+    return hasattr(value, "__len__") and not isinstance(value, str) and len(value) == 2
+
+
+def _check_anchor(anchor: object) -> None:
+    if not _is_pair(anchor):
+        raise EngineError(
+            f"the anchor is {anchor!r}; give two fractions, such as (0, 0) for the top left "
+            "or (0.5, 0.5) for the middle"
+        )

@@ -1,0 +1,1 @@
+"""From circles, rectangles, polygons and lines to stamps."""

@@ -1,0 +1,108 @@
+"""Anti-aliased pixels from a figure's distances."""
+
+from __future__ import annotations
+
+from math import ceil, cos, floor, sin, tau
+from typing import NamedTuple
+
+import numpy as np
+import pygame
+from numpy.typing import NDArray
+from pygame import Rect, Surface
+
+from plugins.render.arrays import Floats
+from plugins.render.colors import Rgba
+from plugins.render.shapes.figures import Figure
+from plugins.render.stamps import Picture, Piece
+from plugins.render.turning import TURN
+
+_SMALL = 96 * 96
+"""Up to this many pixels, every one is measured. Above it, only those in tiles on an edge."""
+_TILE = 8
+_BAND = 32
+"""A large picture is cut into bands this high, so that a slanted line is not mostly clear."""
+
+
+class Drawing(NamedTuple):
+    """All that decides the pixels of a shape."""
+
+    figure: Figure
+    color: Rgba
+    outline: float
+    turn: int
+    x: float
+    y: float
+    """Where the figure's origin is within its pixel."""
+    window: tuple[int, int, int, int] | None = None
+    """For a shape far larger than the screen, the part to make."""
+
+    def picture(self) -> Picture:
+        """The shape in as many pieces as suits it."""
+        box = self._box()
+        if box.width * box.height <= _SMALL:
+            return [self.whole()] if box else []
+        alpha, touched = self._alpha_by_tiles(box)
+        pieces = []
+        for top in range(0, box.height, _BAND):
+            columns = touched[top // _TILE : (top + _BAND) // _TILE].any(axis=0).nonzero()[0]
+            if len(columns):
+                left, right = int(columns[0]) * _TILE, int(columns[-1] + 1) * _TILE
+                band = self._colored(alpha[top : top + _BAND, left:right])
+                pieces.append((band, box.left + left, box.top + top))
+        return pieces
+
+    def whole(self, margin: int = 0) -> Piece:
+        """The shape on one surface."""
+        box = self._box().inflate(2 * margin, 2 * margin)
+        x, y = np.arange(box.left, box.right) + 0.5, np.arange(box.top, box.bottom) + 0.5
+        return self._colored(self._alpha(self._distance(x, y[:, None]))), box.left, box.top
+
+    def _box(self) -> Rect:
+        left, top, right, bottom = self.figure.bounds()
+        xs, ys = np.array([left, left, right, right]), np.array([top, bottom, top, bottom])
+        xs, ys = _rotated(xs, ys, self.turn)
+        left, top = floor(xs.min() + self.x), floor(ys.min() + self.y)
+        right, bottom = ceil(xs.max() + self.x), ceil(ys.max() + self.y)
+        if self.window is not None:
+            left, top = max(left, self.window[0]), max(top, self.window[1])
+            right, bottom = min(right, self.window[2]), min(bottom, self.window[3])
+        return (
+            Rect(left, top, right - left, bottom - top) if left < right and top < bottom else Rect()
+        )
+
+    def _distance(self, x: Floats, y: Floats) -> Floats:
+        return self.figure.distance(*_rotated(x - self.x, y - self.y, -self.turn))
+
+    def _alpha(self, distance: Floats) -> NDArray[np.uint8]:
+        cover = (0.5 - distance).clip(0, 1)
+        if self.outline > 0:
+            cover -= (0.5 - self.outline - distance).clip(0, 1)
+        return (cover * self.color[3] + 0.5).astype(np.uint8)
+
+    def _alpha_by_tiles(self, box: Rect) -> tuple[NDArray[np.uint8], NDArray[np.bool_]]:
+        """The alpha of each pixel, and whether each tile has any."""
+        x, y = np.arange(box.left, box.right, _TILE), np.arange(box.top, box.bottom, _TILE)
+        middle = self._distance(x + _TILE / 2, y[:, None] + _TILE / 2)
+        near = np.minimum(abs(middle), abs(middle + self.outline)) < _TILE * 0.75
+        flat = self._alpha(middle)
+        alpha = flat.repeat(_TILE, axis=1).repeat(_TILE, axis=0)
+        rows, columns = near.nonzero()
+        within = np.arange(_TILE) + 0.5
+        edge = self._distance(
+            x[columns, None, None] + within, y[rows, None, None] + within[:, None]
+        )
+        alpha.reshape(len(y), _TILE, len(x), _TILE)[rows, :, columns] = self._alpha(edge)
+        return alpha, near | (flat > 0)
+
+    def _colored(self, alpha: NDArray[np.uint8]) -> Surface:
+        surface = Surface(alpha.shape[::-1], pygame.SRCALPHA)
+        surface.fill(self.color)
+        pygame.surfarray.pixels_alpha(surface)[...] = alpha.T
+        return surface
+
+
+def _rotated(x: Floats, y: Floats, turn: int) -> tuple[Floats, Floats]:
+    if not turn:
+        return x, y
+    along, across = cos(turn * tau / TURN), sin(turn * tau / TURN)
+    return x * along - y * across, x * across + y * along
