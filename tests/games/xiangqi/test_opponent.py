@@ -1,0 +1,57 @@
+import shlex
+import time
+from contextlib import closing
+
+import pytest
+
+from engine import EngineError
+from games.xiangqi.opponent import Answer, Program
+from games.xiangqi.rules import Game, Position
+from tests.games.xiangqi.programs import STOCKFISH, needs_stockfish, scripted
+
+# After these moves only a0a9 mates at once, and a9 is a10 to a program that counts from 1.
+MATE_IN_ONE = Game(Position.from_fen("4k4/9/1R7/9/8p/9/9/9/9/R2K5 w"), ["b7b8", "i5i4"])
+UCI_ONLY = shlex.join(["sh", "-c", f"grep --line-buffered -v ^ucci | {STOCKFISH}"])
+
+
+def answer(command, game, patience=10):
+    with closing(Program(command, think=0.2, patience=patience)) as program:
+        program.ask(7, game)
+        for _ in range(2000):
+            if answers := program.poll():
+                return answers[0]
+            time.sleep(0.01)
+    pytest.fail("no answer came")
+
+
+@needs_stockfish
+@pytest.mark.parametrize("command", ["fairy-stockfish", UCI_ONLY])
+def test_a_real_program_finds_the_mate_in_either_protocol(command):
+    assert answer(command, MATE_IN_ONE) == Answer(7, "a0a9")
+
+
+def test_a_uci_program_made_for_xiangqi_counts_ranks_from_zero():
+    assert answer(scripted("print('bestmove h2e2 ponder h9g7')", "uci"), Game()).move == "h2e2"
+
+
+@pytest.mark.parametrize(
+    ("on_go", "fault"),
+    [
+        ("sys.exit(3)", "crashed or quit (exit status 3)"),
+        ("print('bestmove a0a9')", "no legal move"),
+        ("print('nobestmove')", "no legal move"),
+        ("pass", "stopped answering"),
+    ],
+)
+def test_a_failing_program_becomes_a_message(on_go, fault):
+    assert fault in answer(scripted(on_go), Game(), patience=1).fault
+
+
+def test_a_program_of_another_kind_is_named_as_such():
+    assert "neither UCI nor UCCI" in answer(scripted("pass", "gtp"), Game(), patience=0.2).fault
+
+
+@pytest.mark.parametrize("command", ["no-such-program --fast", "", "'open"])
+def test_a_command_that_cannot_run_is_refused(command):
+    with pytest.raises(EngineError, match="opponent"):
+        Program(command)

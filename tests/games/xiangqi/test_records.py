@@ -1,0 +1,142 @@
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine import EngineError
+from games.xiangqi.notation import Notation
+from games.xiangqi.records import Record, read_record, write_pgn
+from games.xiangqi.rules import OPENING, Game
+from tests.games.xiangqi.lines import games
+
+LINE = "h2e2 h9g7 h0g2"
+CHINESE = "1. 炮二平五 馬８進７\n2. 馬二進三\n"
+BLACK_FIRST = f'[FEN "{OPENING.play("h2e2").fen}"]\n'
+REFUSED = {
+    "xqf": "XQF",
+    "dhtmlxq": "DhtmlXQ",
+    "san-xboard": "algebraic",
+    "san-pychess": "algebraic",
+}
+
+
+def moves_of(text, number=1, encoding="utf-8"):
+    return " ".join(map(str, read_record(text.encode(encoding), number).game.moves))
+
+
+def test_real_records_are_read_whole_or_refused_by_name(shared):
+    for name, facts in json.loads((shared / "xiangqi/records.json").read_text()).items():
+        data = (shared / "xiangqi/records" / name).read_bytes()
+        if facts["notation"] in REFUSED:
+            with pytest.raises(EngineError, match=REFUSED[facts["notation"]]):
+                read_record(data)
+            continue
+        for number, expected in enumerate(facts["games"], start=1):
+            game = read_record(data, number).game
+            assert " ".join(map(str, game.moves)) == expected["moves"], name
+            assert game.position.fen == expected["final_fen"], name
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk", "big5"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_encodings_and_line_ends_make_no_difference(encoding, newline):
+    assert moves_of(CHINESE.replace("\n", newline), encoding=encoding) == LINE
+    assert moves_of("炮二平五", encoding=encoding) == "h2e2"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "h2e2 h9g7 h0g2",
+        "1.H2-E2 H9-G7 2.H0-G2 *",
+        "1.炮二平五马8进72.马二进三",
+        "１．炮二平五　马８进７　２．马二进三 红胜",
+        "1、炮2平5 马8进7\n2、马2进3",
+        "1. C2.5! h8+7 ! 2. H2+3!?",
+        "FORMAT WXF\nRED a; 1;;\nSTART{\n 1. C2.5 H8+7 /* a\nb */ 2. H2+3 }END",
+        "1. h2e2 {h7e7 (} 1... h9g7 $1 (1... b9c7 (1... a9a8) {)}) 2. h0g2 ; i9h9",
+        "1. 炮二平五\n{注}\n1. 马８进７\n2. 马二进三 1-0\n=====\n欢迎 1.5\nhttps://example.org/a1",
+        f'Club night, round 2\n-----\n\n[Event "The "big" one"]\n\n{CHINESE}',
+        f"2024.03.09 club night\n{CHINESE}",
+    ],
+)
+def test_a_game_is_read_however_it_is_dressed(text):
+    assert moves_of(text) == LINE
+
+
+@pytest.mark.parametrize(
+    "body",
+    ["1. 马８进７ 2. 马二进三 车９平８", "1. ... H8+7 2. H2+3 R9=8", "1. h9g7 h0g2 2. i9h9"],
+)
+def test_black_may_start(body):
+    assert moves_of(BLACK_FIRST + body) == "h9g7 h0g2 i9h9"
+
+
+def test_a_later_game_is_chosen_by_number_whatever_is_wrong_with_the_others():
+    text = '[Event "a"]\n1. h2e2 oops\n[Event "b"]\n1. b2e2 1-0\n1. c3c4 *\n[Event "d"] {'
+    assert [moves_of(text, number) for number in (2, 3)] == ["b2e2", "c3c4"]
+    with pytest.raises(EngineError, match="no game 2: the last is game 1"):
+        moves_of(LINE, 2)
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("", "no game"),
+        ("Dear diary", "no game"),
+        ("XQ\x12\x00", "XQF"),
+        ("[DhtmlXQ]\n[DhtmlXQ_movelist]7747[/DhtmlXQ_movelist]", "DhtmlXQ"),
+        ("1. Che2 Hg7", "algebraic"),
+        ('[Event "a"]\nChe2 Hg7', "algebraic"),
+        ("1. h2e2 h9g7\n2. h0g2 oops\n3. i0h0", "line 2, move 2: 'oops' is not a move"),
+        ("{a\nb}\n1. h2e2 h9g7\n2. h0h2", "line 4, move 2: h0h2 is illegal"),
+        ("oops h9g7 h0g2", "line 1: 'oops' stands before a move"),
+        ("炮二平五 马二进三 马８进７", "line 1, move 1: .* is a move missing"),
+        ("1. C2=5\n2. H2+3 H8+7", "line 2, move 2: .* is one missing"),
+        ("1. C2=5 H8+7\n3. P7+1 P7+1", "line 2, move 3: .* is one missing"),
+        ("1. h2e2 h9g7 *\n2. h0g2", "line 2: h0g2 comes after the end"),
+        ("1. h2e2 {oh\nh9g7", "line 1: this comment is never closed"),
+        ("1. h2e2 (oh\nh9g7", "line 1: this variation is never closed"),
+        ('\n[FEN "9/9 w"]', "line 2: impossible FEN"),
+        ("[FEN 9/9 w]\n1. h2e2", "a FEN tag is written"),
+        ('[RecordVersion "2"]', "version 2"),
+        pytest.param("h2e2 " * 40_000, "at most", id="endless"),
+        pytest.param(" " * (16 * 2**20 + 1), "over 16 MB", id="huge"),
+    ],
+)
+def test_a_doubtful_record_is_refused_with_the_place_and_the_cause(text, reason):
+    with pytest.raises(EngineError, match=reason):
+        moves_of(text)
+
+
+def test_the_first_saved_format_is_still_written_and_read():
+    sample = (Path(__file__).parent / "samples/version-1.pgn").read_text()
+    assert write_pgn(Record(Game(OPENING, LINE.split()), "0-1")) == sample
+    assert (moves_of(sample), read_record(sample.encode()).result) == (LINE, "0-1")
+
+
+def test_a_name_stays_a_name_when_it_is_written():
+    name = 'a\\"]\n[FEN "x"] {1. h2e2 （甲）'
+    record = read_record(write_pgn(Record(Game(), tags={"Red": name})).encode())
+    assert (record.tags["Red"], record.game) == (name.replace("\n", " "), Game())
+
+
+@settings(max_examples=30)
+@given(games(), st.sampled_from(Notation), st.integers(0, 3))
+def test_a_written_game_reads_back(game, notation, skipped):
+    skipped = min(skipped, len(game.moves))
+    game = Game(game.positions[skipped], game.moves[skipped:])
+    assert read_record(write_pgn(Record(game), notation).encode()).game == game
+
+
+SCRAPS = [*'{}()[]"\n .*;', "/*", "1.", "2.", "h2e2", "炮二平五", "H8+7", "1-0", "FEN", "16=5"]
+
+
+@given(st.binary(max_size=60) | st.lists(st.sampled_from(SCRAPS)).map("".join).map(str.encode))
+def test_any_bytes_are_a_record_or_are_refused(data):
+    try:
+        assert read_record(data).result in ("1-0", "0-1", "1/2-1/2", "*")
+    except EngineError as error:
+        assert str(error)
