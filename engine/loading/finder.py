@@ -83,6 +83,10 @@ def _import_as(name: str, path: Path, root: Path) -> ModuleType:
     for folder in (root, path.parent if path.is_file() else root):
         if str(folder) not in sys.path:
             sys.path.append(str(folder))
+    # pytest may have imported it first under another name, as `rocks` for `games.rocks`.
+    for known in (name, path.stem):
+        if getattr(sys.modules.get(known), "__file__", None) == str(source):
+            return sys.modules[known]
     if _origin(name) == source:
         return import_module(name)
 
