@@ -83,7 +83,7 @@ class Loop:
                 self.frame_seconds, then = perf_counter() - now, now
         finally:
             gc.unfreeze()
-            pygame.display.quit()
+            self._screen.close()
 
     def _frame(self, seconds: float) -> None:
         for event in pygame.event.get():
@@ -130,7 +130,7 @@ class Loop:
         if key == pygame.K_F3 and not self._inspecting:
             self._inspecting = True
             self.tools += [point.load()(self) for point in installed("engine.inspectors").values()]
-        if event.type == pygame.QUIT:
+        if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
             self.running = False
         elif key == pygame.K_F11:
             self._screen.toggle_fullscreen()

@@ -37,21 +37,20 @@ class Screen:
         self._size = window.size
         self._buffer = pygame.Surface((1, 1))
         self._fullscreen = False
-        pygame.display.set_caption(window.title)
-        self._open()
+        self._window = pygame.Window(window.title, _within_desktop(self._size), resizable=True)
 
     @property
     def frame_time(self) -> float:
         """Seconds between two refreshes of the monitor."""
-        return 1 / (pygame.display.get_current_refresh_rate() or 60)
+        return 1 / (pygame.display.get_desktop_refresh_rates()[0] or 60)
 
     def begin(self, window: Window) -> pygame.Surface:
         """The surface to draw the next frame on, in the game's own pixels."""
         if window.size != self._size:
             self._size = window.size
-            self._open()
-        if window.title != pygame.display.get_caption()[0]:
-            pygame.display.set_caption(window.title)
+            self._window.size = _within_desktop(self._size)
+        if window.title != self._window.title:
+            self._window.title = window.title
         if window.cursor != pygame.mouse.get_visible():
             pygame.mouse.set_visible(window.cursor)
         display = self._display
@@ -68,7 +67,7 @@ class Screen:
             box = letterbox(self._size, display.get_size())
             display.fill("black")
             pygame.transform.smoothscale(frame, box.size, display.subsurface(box))
-        pygame.display.flip()
+        self._window.flip()
 
     def covers(self, point: Size) -> bool:
         """Whether a point of the window is on the game rather than on a bar."""
@@ -82,19 +81,21 @@ class Screen:
 
     def toggle_fullscreen(self) -> None:
         self._fullscreen = not self._fullscreen
-        self._open()
+        if self._fullscreen:
+            self._window.set_fullscreen(desktop=True)
+        else:
+            self._window.set_windowed()
+
+    def close(self) -> None:
+        self._window.destroy()
+        pygame.display.quit()
 
     @property
     def _display(self) -> pygame.Surface:
-        surface = pygame.display.get_surface()
-        assert surface is not None
-        return surface
+        return self._window.get_surface()
 
-    def _open(self) -> None:
-        desktop = pygame.display.get_desktop_sizes()[0]
-        if self._fullscreen:
-            pygame.display.set_mode(desktop, pygame.FULLSCREEN)
-        else:
-            fits = self._size[0] <= desktop[0] and self._size[1] <= desktop[1]
-            size = self._size if fits else letterbox(self._size, desktop).size
-            pygame.display.set_mode(size, pygame.RESIZABLE)
+
+def _within_desktop(size: Size) -> Size:
+    desktop = pygame.display.get_desktop_sizes()[0]
+    fits = size[0] <= desktop[0] and size[1] <= desktop[1]
+    return size if fits else letterbox(size, desktop).size
