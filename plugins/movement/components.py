@@ -1,6 +1,7 @@
 """Where an entity is, and how that changes."""
 
-from math import nan
+from math import atan2, cos, degrees, nan, radians, sin
+from typing import Self
 
 from engine import columnar
 
@@ -20,6 +21,10 @@ class Transform:
     _old_y: float = 0
     _old_angle: float = 0
 
+    def angle_to(self, x: float, y: float) -> float:
+        """The angle, from -180 to 180, in which a point lies from here."""
+        return degrees(atan2(y - self.y, x - self.x))
+
 
 @columnar
 class Velocity:
@@ -28,3 +33,8 @@ class Velocity:
     x: float = 0
     y: float = 0
     spin: float = 0
+
+    @classmethod
+    def along(cls, angle: float, speed: float, spin: float = 0) -> Self:
+        """The velocity of this speed in the direction of an angle."""
+        return cls(speed * cos(radians(angle)), speed * sin(radians(angle)), spin)

@@ -72,3 +72,10 @@ def test_a_frame_shows_moves_and_writes_in_between_but_not_jumps_or_newcomers(ap
     x, _, angle = drawn(app.world.batch(Transform), canvas)
     assert x.tolist() == [1, 2, 8, 8]
     assert angle[0] % 360 == 355
+
+
+@pytest.mark.parametrize(("x", "y", "angle"), [(5, 0, 0), (0, 5, 90), (-5, 0, 180), (0, -5, -90)])
+def test_angles_grow_clockwise_from_the_right(x, y, angle):
+    assert Transform(10, 20).angle_to(10 + x, 20 + y) == angle
+    velocity = Velocity.along(angle, 5)
+    assert (velocity.x, velocity.y) == pytest.approx((x, y))
