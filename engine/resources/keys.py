@@ -32,7 +32,7 @@ NAMES = frozenset(
         *("up", "down", "left", "right", "home", "end", "page up", "page down", "insert"),
         *("space", "return", "enter", "escape", "tab", "backspace", "delete", "clear", "equals"),
         *("caps lock", "numlock", "scroll lock", "pause", "print screen", "sys req", "break"),
-        *("alt gr", "compose", "euro", "help", "menu", "power", "AC Back"),
+        *("alt gr", "compose", "euro", "help", "menu", "power", "AC Back", "CurrencySubUnit"),
         *EITHER_SIDE,
         *(side for sides in EITHER_SIDE.values() for side in sides),
         *filter(None, MOUSE_BUTTONS),

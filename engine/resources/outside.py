@@ -1,5 +1,6 @@
 """The one door between a game and the world beyond it: files, sockets, other programs."""
 
+import json
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
@@ -32,8 +33,9 @@ class Outside(AutoResource, Transient):
         """Return `source()`, which gives None, bytes or JSON data, or raises an `EngineError`.
 
         A replay gives what was recorded instead of calling it, and `engine check` gives None.
+        Data always comes back as JSON would hold it: tuples as lists, and keys as strings.
         """
-        answer: T | None = self._ask(name, (lambda: None) if self._sealed else source)
+        answer: T | None = self._ask(name, lambda: None if self._sealed else _data(name, source()))
         return answer
 
     def act(self, action: Callable[[], object]) -> None:
@@ -51,6 +53,18 @@ class Outside(AutoResource, Transient):
 
     def _ask(self, name: str, source: Callable[[], Any]) -> Any:
         return source() if self._tape is None else self._tape.fetch(name, source)
+
+
+def _data(name: str, answer: object) -> Any:
+    if answer is None or isinstance(answer, bytes):
+        return answer
+    try:
+        return json.loads(json.dumps(answer))
+    except (TypeError, ValueError) as error:
+        raise EngineError(
+            f"the source of {name!r} gave what a replay cannot hold ({error}); "
+            "return None, bytes or JSON data"
+        ) from None
 
 
 def _read(path: Path, limit: int) -> bytes:

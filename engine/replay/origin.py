@@ -1,0 +1,93 @@
+"""Where a run was made: its game, so as to find that again, and its platform."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import chdir, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from engine.errors import EngineError
+from engine.loading.finder import bundled_games, installed
+from engine.loading.game import Game, find_game
+from engine.resources.assets import BUNDLED
+
+_LIBRARIES = ("numpy", "numba", "pygame-ce", "pymunk")
+
+
+@dataclass(frozen=True)
+class Whereabouts:
+    """The ways to a game. One that comes with the engine has its name alone."""
+
+    name: str
+    absolute: str = ""
+    from_project: str = ""
+    """From the working directory of the run."""
+    from_file: str = ""
+    """From the folder of the replay."""
+
+    @classmethod
+    def of(cls, game: Game, name: str, project: Path, file: Path) -> Whereabouts:
+        """Those of a game that was run as `name` in the folder `project`."""
+        path = game.path.resolve()
+        if path.parent == BUNDLED / "games":
+            return cls(f"games/{game.name}")
+        folder = file.resolve().parent
+        return cls(name, str(path), _way(project, path), _way(folder, path))
+
+    def find(self, file: Path) -> Game:
+        """Import the game for the replay at `file`, as `engine run` would have in its project."""
+        for project, way in self._ways(file.resolve().parent):
+            if _has_plugin(project / way):
+                with chdir(project):
+                    return find_game(way)
+        short = self.name.removeprefix("games/")
+        if not self.absolute and short in bundled_games():
+            return find_game(f"games/{short}")
+        if short in installed("engine.games"):
+            return find_game(short)
+        raise EngineError(
+            f"{file} is a replay of {self.name!r}, which is not here; "
+            "run this in the game's project, or give --game GAME"
+        )
+
+    def _ways(self, folder: Path) -> Iterator[tuple[Path, str]]:
+        if way := self.from_project:
+            yield Path.cwd(), way
+            if not way.startswith(".."):
+                yield from ((project, way) for project in (folder, *folder.parents))
+        for way in filter(None, (self.from_file, self.absolute)):
+            yield Path.cwd(), str(folder / way)
+
+    def moved(self, game: Game) -> tuple[str, str]:
+        """The folder that has moved with the game since: where it was, and where it is."""
+        old, new = Path(self.absolute or game.path), game.path.resolve()
+        while old.name and old.name == new.name:
+            old, new = old.parent, new.parent
+        return str(old), str(new)
+
+
+def this_platform() -> dict[str, str]:
+    """All that can change the last bits of a float."""
+    import platform
+    from importlib.metadata import version
+
+    system = " ".join(filter(None, (sys.platform, platform.machine(), *platform.libc_ver())))
+    libraries = {name: version(name) for name in _LIBRARIES}
+    return {"system": system, "python": platform.python_version(), **libraries}
+
+
+def _way(start: Path, path: Path) -> str:
+    with suppress(ValueError):  # on another drive
+        return Path(os.path.relpath(path, start)).as_posix()
+    return ""
+
+
+def _has_plugin(path: Path) -> bool:
+    """Asked before importing, so that a replay cannot have just any script run."""
+    with suppress(OSError, ValueError):
+        source = path / "__init__.py" if path.is_dir() else path
+        return source.suffix == ".py" and b"plugin" in source.read_bytes()
+    return False

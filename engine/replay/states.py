@@ -1,0 +1,100 @@
+"""States as checkpoints: taking them, storing what changed, and telling two apart."""
+
+from __future__ import annotations
+
+import json
+import math
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import Any, NamedTuple, TypeAlias
+
+from engine.ecs.snapshot import snapshot
+from engine.ecs.world import World
+
+Flat: TypeAlias = dict[str, Any]
+"""`state()` in one dict: entities by number and resources by name."""
+
+Alike: TypeAlias = Callable[[Any, Any], bool]
+"""Whether two unequal values are to pass as the same."""
+
+RELATIVE_TOLERANCE, ABSOLUTE_TOLERANCE = 1e-9, 1e-6
+MOST_SHOWN = 20
+_WIDEST = 120
+_ABSENT: Any = object()
+
+
+def capture(world: World) -> Flat:
+    """The world's state now."""
+    state = snapshot(world)
+    return {**state["entities"], **state["resources"]}
+
+
+def changes(old: Flat, new: Flat) -> tuple[Flat, list[str]]:
+    """The entries of `new` that `old` lacks or has otherwise, and the keys that are gone."""
+    changed = {key: value for key, value in new.items() if old.get(key, _ABSENT) != value}
+    return changed, [key for key in old if key not in new]
+
+
+def advance(state: Flat, changed: Flat, gone: list[str]) -> None:
+    """Apply what `changes` gave."""
+    state.update(changed)
+    for key in gone:
+        state.pop(key, None)
+
+
+class Difference(NamedTuple):
+    """One field with two values."""
+
+    path: tuple[str | int, ...]
+    old: Any
+    new: Any
+
+
+def differences(old: Any, new: Any, alike: Alike | None = None) -> Iterator[Difference]:
+    """Each field in which two states differ. NaN is the same as NaN."""
+
+    def walk(path: tuple[str | int, ...], old: Any, new: Any) -> Iterator[Difference]:
+        if old == new or (old != old and new != new):
+            return
+        if isinstance(old, list) and isinstance(new, list):
+            old, new = dict(enumerate(old)), dict(enumerate(new))
+        if isinstance(old, dict) and isinstance(new, dict):
+            for key in {**old, **new}:
+                yield from walk((*path, key), old.get(key, _ABSENT), new.get(key, _ABSENT))
+        elif alike is None or not alike(old, new):
+            yield Difference(path, old, new)
+
+    return walk((), old, new)
+
+
+def within_tolerance(old: object, new: object) -> bool:
+    """Whether these are floats as close as two platforms can be expected to make them."""
+    return (
+        isinstance(old, float)
+        and isinstance(new, float)
+        and math.isclose(old, new, rel_tol=RELATIVE_TOLERANCE, abs_tol=ABSOLUTE_TOLERANCE)
+    )
+
+
+def list_differences(found: Iterator[Difference], first: str, second: str) -> str:
+    """Indented lines such as `entity 3 Transform.x: recorded 1.0, now 2.0`; '' for none."""
+    lines = [
+        f"  {place(path)}: {first} {_show(old)}, {second} {_show(new)}"
+        for path, old, new in islice(found, MOST_SHOWN)
+    ]
+    if more := sum(1 for _ in found):
+        lines.append(f"  and {more:,} more")
+    return "\n".join(lines)
+
+
+def place(path: tuple[str | int, ...]) -> str:
+    """A field in words, such as `entity 3 Transform.x` or `resource Score.best[0]`."""
+    top = str(path[0])
+    owner, steps = (f"entity {top} ", path[1:]) if top.isdigit() else ("resource ", path)
+    field = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps)
+    return (owner + field.removeprefix(".")).rstrip()
+
+
+def _show(value: object) -> str:
+    text = "absent" if value is _ABSENT else json.dumps(value, ensure_ascii=False)
+    return text if len(text) <= _WIDEST else f"{text[:_WIDEST]}..."
