@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from math import inf, nan
 
+import numpy as np
+
 from engine import EngineError, Entity, columnar
 
 
@@ -28,16 +30,37 @@ class Homing:
     _tracked: int = -1
     _target_row: int = -1
     _arrived: bool = False
-    # Where the missile and its target were when it last steered. An x of NaN means no record.
-    _from_x: float = nan
+    # When it last steered: where it was, where it meant to end the tick, and where the target
+    # was. NaN means no record.
+    _from_x: float = 0
     _from_y: float = 0
+    _to_x: float = nan
+    _to_y: float = 0
     _seen_x: float = nan
     _seen_y: float = 0
     # The estimated velocity of a target that has no `Velocity`.
     _drift_x: float = 0
     _drift_y: float = 0
+    # The angle that steering left, with its unit vector, which spares a sine and cosine a tick.
+    _faced: float = nan
+    _face_x: float = 0
+    _face_y: float = 0
 
-    def __post_init__(self) -> None:
+    def __init__(
+        self,
+        target: Entity,
+        speed: float,
+        turn_rate: float | None = None,
+        hit_radius: float = 0,
+        lead: bool = False,
+    ) -> None:
+        if not isinstance(target, int | np.integer):
+            raise EngineError(
+                f"the target {target!r} is not an entity; give what world.spawn returned, "
+                "as in Homing(world.spawn(Transform(x, y)), speed)"
+            )
+        self.target, self.speed, self.turn_rate = target, speed, turn_rate
+        self.hit_radius, self.lead = hit_radius, lead
         check_limits(self)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine import AutoResource, EngineError, Transient, Without, World, kernel
+from plugins.collision import Collider
 from plugins.homing.components import Homing
 from plugins.movement import Transform, Velocity
 
@@ -36,12 +37,18 @@ class Swarm(NamedTuple):
     arrived: Flags
     from_x: Floats
     from_y: Floats
+    to_x: Floats
+    to_y: Floats
     seen_x: Floats
     seen_y: Floats
     drift_x: Floats
     drift_y: Floats
+    faced: Floats
+    face_x: Floats
+    face_y: Floats
     has_velocity: Flags
     has_homing: Flags
+    has_collider: Flags
 
 
 class Tracker(AutoResource, Transient):
@@ -52,6 +59,7 @@ class Tracker(AutoResource, Transient):
         self.missiles = world.batch(Homing, Transform, Velocity)
         self._placed = world.batch(Transform)
         self._moving = world.batch(Transform, Velocity)
+        self._solid = world.batch(Homing, Transform, Collider)
         self._unplaced = world.batch(Homing, Without[Transform])
         self._unmoving = world.batch(Homing, Without[Velocity])
         self._members: tuple[Ints, ...] = ()
@@ -73,7 +81,7 @@ class Tracker(AutoResource, Transient):
 
     def swarm(self) -> Swarm:
         """The columns as they are now. There must be at least one missile."""
-        members = (self.missiles.rows, self._placed.rows, self._moving.rows)
+        members = (self.missiles.rows, self._placed.rows, self._moving.rows, self._solid.rows)
         if not self._members or not all(map(is_, members, self._members)):
             self._members = members
             self._take_stock()
@@ -90,15 +98,18 @@ class Tracker(AutoResource, Transient):
         self._stale = np.empty(len(self.missiles), np.int64)
         self._entity_at = np.full(size, -1)
         self._entity_at[self._placed.span] = self._placed.owners[self._placed.span]
-        has_velocity, has_homing = np.zeros(size, bool), np.zeros(size, bool)
-        has_velocity[self._moving.span] = has_homing[self.missiles.span] = True
+        has = np.zeros((3, size), bool)
+        for flags, batch in zip(has, (self._moving, self.missiles, self._solid), strict=True):
+            flags[batch.span] = True
         columns = (
             *(at.x, at.y, at.angle, velocity.x, velocity.y, velocity.spin),
             *(homing.speed, homing.turn_rate, homing.hit_radius, homing.lead),
-            *(homing._target_row, homing._arrived, homing._from_x, homing._from_y),
+            *(homing._target_row, homing._arrived),
+            *(homing._from_x, homing._from_y, homing._to_x, homing._to_y),
             *(homing._seen_x, homing._seen_y, homing._drift_x, homing._drift_y),
+            *(homing._faced, homing._face_x, homing._face_y),
         )
-        self._swarm = Swarm._make([*(each.whole for each in columns), has_velocity, has_homing])
+        self._swarm = Swarm._make([*(each.whole for each in columns), *has])
 
     def _look_up(self, rows: Ints) -> None:
         homing = self.missiles[Homing]
@@ -115,7 +126,7 @@ class Tracker(AutoResource, Transient):
         homing._tracked.whole[rows] = targets
         retargeted = rows[is_new]
         homing._arrived.whole[retargeted] = False
-        homing._from_x.whole[retargeted] = homing._seen_x.whole[retargeted] = nan
+        homing._to_x.whole[retargeted] = homing._seen_x.whole[retargeted] = nan
 
 
 @kernel(large=100)
