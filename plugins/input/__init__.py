@@ -4,15 +4,15 @@ from engine import App, Stage
 from plugins import movement
 from plugins.input.actions import Actions, read_actions
 from plugins.input.driving import KeyMovement, drive_by_keys
-from plugins.input.gestures import Clicked, Drag, Dropped, Gestures, read_gestures
+from plugins.input.gestures import Drag, Dropped, Gestures, MouseClicked, read_gestures
 
 __all__ = [
     "Actions",
-    "Clicked",
     "Drag",
     "Dropped",
     "Gestures",
     "KeyMovement",
+    "MouseClicked",
     "drive_by_keys",
     "plugin",
     "read_actions",

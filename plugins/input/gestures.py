@@ -29,7 +29,7 @@ class Dropped:
 
 
 @dataclass(frozen=True)
-class Clicked:
+class MouseClicked:
     """Event: a button came up with no drag since it went down at `point`."""
 
     point: Point
@@ -62,9 +62,9 @@ class Gestures(AutoResource):
 
 
 def read_gestures(
-    gestures: Gestures, keys: Input, clicks: Events[Clicked], drops: Events[Dropped]
+    gestures: Gestures, keys: Input, clicks: Events[MouseClicked], drops: Events[Dropped]
 ) -> None:
-    """Follow each mouse button from its press to a `Clicked` or a `Dropped`."""
+    """Follow each mouse button from its press to a `MouseClicked` or a `Dropped`."""
 
     def finish(button: str) -> None:
         gestures._stretch(button, keys.released_at(button))
@@ -72,7 +72,7 @@ def read_gestures(
         if drag := gestures._drags.pop(button, None):
             drops.send(Dropped(start, drag.end, button))
         else:
-            clicks.send(Clicked(start, button))
+            clicks.send(MouseClicked(start, button))
 
     for button in BUTTONS:
         # One tick can hold the end of a gesture, and then the start or the whole of the next.

@@ -1,0 +1,69 @@
+"""Saving the level, and never over a file that holds anything else."""
+
+import os
+from dataclasses import dataclass, replace
+from hashlib import sha256
+from itertools import count
+from pathlib import Path
+
+from engine import AutoResource, EngineError, Events, Outside, Query, write_atomically
+from plugins.collision import Wall
+from plugins.input import Actions
+
+from .editing import stroke_of
+from .hud import Notice
+from .levels import Level, to_json
+
+
+@dataclass
+class LevelFile(AutoResource):
+    """Where the level is to be saved."""
+
+    path: Path = Path("level.json")
+    digest: str = ""
+    """Of what this run last read from that file or wrote to it. Only that may be replaced."""
+
+    def claim(self, path: Path, data: bytes) -> None:
+        """Note that this file, which now holds `data`, is the level's own."""
+        self.path, self.digest = path, sha256(data).hexdigest()
+
+
+def save(
+    actions: Actions,
+    level: Level,
+    walls: Query[Wall],
+    file: LevelFile,
+    outside: Outside,
+    notices: Events[Notice],
+) -> None:
+    """Save the level with its walls as they are now, and say where or why not."""
+    if not actions.pressed("save"):
+        return
+    data = to_json(replace(level, walls=tuple(map(stroke_of, walls))))
+    try:
+        path = outside.fetch("save level", lambda: _write(file, data))
+    except EngineError as error:
+        notices.send(Notice(f"Not saved: {error}"))
+        return
+    if path is not None:
+        file.claim(Path(path), data)
+        notices.send(Notice(f"Saved to {path}"))
+        outside.act(lambda: print(f"Saved to {path}"))
+
+
+def _write(file: LevelFile, data: bytes) -> str:
+    """Write to the level's own file, or else under the first free name beside it."""
+    path = wanted = file.path.expanduser()
+    if not _is_unchanged(wanted, file.digest):
+        numbers = count(2)
+        while os.path.lexists(path):
+            path = wanted.with_stem(f"{wanted.stem}-{next(numbers)}")
+    write_atomically(path, data)
+    return str(path.resolve())
+
+
+def _is_unchanged(path: Path, digest: str) -> bool:
+    try:
+        return path.is_file() and sha256(path.read_bytes()).hexdigest() == digest
+    except OSError:
+        return False
