@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from ctypes import Structure, c_bool, c_double, c_int64
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from enum import Enum
 from operator import attrgetter
 from typing import Any, ClassVar, TypeVar, cast, dataclass_transform, get_origin, get_type_hints
@@ -43,7 +43,8 @@ def columnar(cls: type[T]) -> type[T]:
     if cls.__bases__ != (object,):
         raise EngineError(f"columnar class {cls.__name__} cannot have a base class")
     hints = {n: h for n, h in get_type_hints(cls).items() if get_origin(h) is not ClassVar}
-    cls.__annotations__ = {name: hint for name, hint in hints.items() if name[0] != "_"}
+    cls.__annotations__ = {n: hint for n, hint in hints.items() if n[0] != "_" or hint is KW_ONLY}
+    hints = {name: hint for name, hint in hints.items() if hint is not KW_ONLY}
     members = dict(vars(dataclass(cls)))
     for name in (*hints, "__dict__", "__weakref__"):
         members.pop(name, None)

@@ -1,7 +1,7 @@
 import copy
 import gc
 import pickle
-from dataclasses import asdict, replace
+from dataclasses import KW_ONLY, asdict, replace
 from enum import Enum
 
 import numpy as np
@@ -161,3 +161,15 @@ def test_slips_with_columnar_components_are_named(world):
             slip()
     with pytest.raises(AttributeError):
         shared.z = 1
+
+
+def test_fields_can_be_keyword_only_as_in_a_dataclass(world):
+    @columnar
+    class Lamp:
+        watts: float
+        _: KW_ONLY
+        lit: bool = False
+
+    assert world.get(world.spawn(Lamp(40, lit=True)), Lamp).lit
+    with pytest.raises(TypeError, match="positional"):
+        Lamp(40, True)
