@@ -15,9 +15,9 @@ from plugins.collision.walls import Walls
 from plugins.movement import Transform, Velocity
 
 
-def mark_moves(moving: Batch[Transform, Velocity, Collider], time: Time) -> None:
+def mark_moves(moving: Batch[Transform, Velocity, Collider], walls: Walls, time: Time) -> None:
     """Note where `move` is about to take each collider from and to."""
-    if len(moving):
+    if len(moving) and not walls.paused:
         at, by, circle = moving
         _mark(moving.rows, at.x, by.x, circle._start_x, circle._goal_x, time.dt)
         _mark(moving.rows, at.y, by.y, circle._start_y, circle._goal_y, time.dt)

@@ -5,7 +5,7 @@ from typing import Protocol, Self
 import numpy as np
 
 from engine import AutoResource, EngineError, Transient, World
-from plugins.collision import grid, kernels, queries
+from plugins.collision import geometry, grid, kernels, queries
 from plugins.collision.components import EXTENT, Wall
 from plugins.collision.grid import Floats, Ints
 from plugins.collision.responses import Contact, Neighbour
@@ -26,7 +26,10 @@ class Variant(Protocol):
 
 
 class Walls(AutoResource, Transient):
-    """The walls, indexed by place. It is where `plugins.physics` plugs in; games need not touch it."""
+    """The walls, indexed by place. `plugins.physics` plugs in here; games need not touch it."""
+
+    SLOP, GRAZE = geometry.SLOP, geometry.GRAZE
+    """The tolerances that a variant has to keep to."""
 
     def __init__(self, world: World) -> None:
         self.paused = False

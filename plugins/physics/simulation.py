@@ -1,0 +1,148 @@
+"""The pymunk space, and the body in it for each entity with a `Body`."""
+
+from math import degrees, isfinite, radians
+from typing import Self
+
+import pymunk
+from pymunk import Vec2d
+
+from engine import AutoResource, EngineError, Entity, Transient, World
+from plugins.collision import Collider, Walls
+from plugins.movement import Transform, Velocity
+from plugins.physics.components import Body, validate
+from plugins.physics.outlines import inner_radius
+from plugins.physics.scenery import WALL, Scenery
+
+LIMIT = 1e15
+"""The largest position or speed. Far past it, pymunk's arithmetic overflows."""
+
+_NO_WALL = pymunk.ShapeFilter(categories=pymunk.ShapeFilter.ALL_CATEGORIES() ^ WALL)
+
+
+class Twin:
+    """A `Body` as pymunk has it."""
+
+    def __init__(self) -> None:
+        self.body = pymunk.Body()
+        self.id = self.body.id
+        self.shape: pymunk.Shape | None = None
+        self.form: object = None
+        self.centre = 0j
+        """Its centre of gravity in its own frame, as x + yj."""
+        self.inner = 0.0
+        """The radius of the largest circle round that centre that fits inside. 0 if kinematic."""
+
+
+class Simulation(AutoResource, Transient):
+    """Owns the space, which it makes a resource, and has it answer for the walls."""
+
+    def __init__(self, world: World, space: pymunk.Space) -> None:
+        self.space, self.scenery = space, Scenery(space)
+        self.twins: dict[Entity, Twin] = {}
+        self.version = 0
+        """Goes up when a twin comes, goes or changes."""
+        self.gravity = (0.0, 0.0)
+        """As `Gravity` and the space last agreed on it."""
+        self._world = world
+
+    @classmethod
+    def create(cls, world: World) -> Self:
+        simulation = cls(world, pymunk.Space())
+        world.insert(simulation.space)
+        world.resource(Walls).delegate(simulation.scenery)
+        return simulation
+
+    def shape(self, entity: Entity) -> Twin:
+        """The entity's twin, made or altered to match its `Body`."""
+        world = self._world
+        body = world.get(entity, Body)
+        validate(body, f"the Body of entity {entity}")
+        if world.has(entity, Collider) and not body.kinematic:
+            raise EngineError(
+                f"entity {entity} has a Body and a Collider, which would both move it; "
+                "drop the Collider, or make the Body kinematic=True to have it push other bodies"
+            )
+        twin = self.twins.get(entity) or self._add(entity)
+        if twin.shape is None or twin.form != (body.radius, body.points):
+            twin.shape = self._reshape(twin, body)
+        twin.shape.friction, twin.shape.elasticity = body.friction, body.elasticity
+        twin.body.body_type = pymunk.Body.KINEMATIC if body.kinematic else pymunk.Body.DYNAMIC
+        twin.shape.mass = body.mass  # pymunk derives the moment and the centre of gravity
+        if body.upright and not body.kinematic:
+            twin.body.moment = float("inf")
+        inner = body.radius + (inner_radius(body.points) if body.points else 0)
+        twin.inner = 0 if body.kinematic else inner
+        twin.centre = complex(*twin.body.center_of_gravity)
+        self.version += 1
+        return twin
+
+    def motion_of(self, entity: Entity) -> tuple[Transform, Velocity]:
+        """The entity's place and speed, once they are known to be fit for pymunk."""
+        if not self._world.has(entity, Velocity):
+            self._world.add(entity, Velocity())
+        at, by = self._world.get(entity, Transform), self._world.get(entity, Velocity)
+        if not all(abs(value) <= LIMIT for value in (at.x, at.y, at.angle, by.x, by.y, by.spin)):
+            raise EngineError(
+                f"the body of entity {entity} has {at} and {by}; give numbers within {LIMIT:g}, "
+                "and for a NaN look for a division by zero in the systems that write these"
+            )
+        return at, by
+
+    def remove(self, entity: Entity) -> None:
+        """Take a twin out of the space, with its joints and any shapes that the game gave it."""
+        body = self.twins.pop(entity).body
+        joints = [joint for joint in body.constraints if joint in self.space.constraints]
+        shapes = [shape for shape in body.shapes if shape.space is self.space]
+        self.space.remove(*joints, *shapes, body)
+        self.version += 1
+
+    def _add(self, entity: Entity) -> Twin:
+        at, by = self.motion_of(entity)
+        twin = self.twins[entity] = Twin()
+        twin.body.angle, twin.body.position = radians(at.angle), (at.x, at.y)
+        twin.body.velocity, twin.body.angular_velocity = (by.x, by.y), radians(by.spin)
+        self.space.add(twin.body)
+        return twin
+
+    def _reshape(self, twin: Twin, body: Body) -> pymunk.Shape:
+        shape: pymunk.Shape
+        if body.points:
+            shape = pymunk.Poly(twin.body, body.points, radius=body.radius)
+        else:
+            shape = pymunk.Circle(twin.body, body.radius)
+        shape.filter = _NO_WALL
+        if (old := twin.shape) is not None:
+            shape.filter, shape.collision_type = old.filter, old.collision_type
+            self.space.remove(old)
+            old.body = None
+        self.space.add(shape)
+        twin.form = (body.radius, body.points)
+        return shape
+
+
+def pymunk_body(world: World, entity: Entity) -> pymunk.Body:
+    """The pymunk body of an entity with a `Body`, for joints and forces. Its angles are radians."""
+    return world.resource(Simulation).shape(entity).body
+
+
+def apply_impulse(
+    world: World,
+    entity: Entity,
+    impulse: tuple[float, float],
+    at: tuple[float, float] | None = None,
+) -> None:
+    """Strike a body: its `Velocity` gains `impulse` over its mass.
+
+    Struck `at` a point of the world other than its centre, it spins too.
+    """
+    if not all(map(isfinite, (*impulse, *(at or ())))):
+        raise EngineError(
+            f"an impulse on entity {entity} is {impulse} at {at}; give finite numbers"
+        )
+    body = pymunk_body(world, entity)
+    place, velocity = world.resource(Simulation).motion_of(entity)
+    velocity.x += impulse[0] / body.mass
+    velocity.y += impulse[1] / body.mass
+    if at is not None:
+        centre = Vec2d(place.x, place.y) + body.center_of_gravity.rotated_degrees(place.angle)
+        velocity.spin += degrees((Vec2d(*at) - centre).cross(impulse) / body.moment)
