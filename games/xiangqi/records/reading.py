@@ -1,10 +1,12 @@
 """Reading one game out of a file, exactly or not at all."""
 
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 
 from engine import EngineError
 
-from ..notation import NUMERALS, read_move
+from ..notation import MOVE_PATTERN, NUMERALS, read_move
 from ..rules import OPENING, UNFINISHED, Game, Move, Position, Side
 from .record import VERSION, VERSION_TAG, Record
 from .sheets import Sheet, sheets
@@ -21,8 +23,10 @@ def read_record(data: bytes, number: int = 1) -> Record:
     if number < 1:
         raise EngineError(f"games are counted from 1, so there is no game {number}")
     count = 0
-    for count, sheet in enumerate(sheets(tokens(_decode(data))), start=1):
+    games = sheets(tokens(_decode(data)))
+    for count, sheet in enumerate(games, start=1):
         if count == number:
+            _check_whole(sheet, games)
             return _read_sheet(sheet)
     if count:
         raise EngineError(f"there is no game {number}: the last is game {count}")
@@ -36,7 +40,8 @@ def _decode(data: bytes) -> str:
         raise EngineError("it is over 16 MB; split it into smaller files")
     if re.match(rb"XQ[\x00-\x1f]", data):
         raise EngineError(f"XQF records are not supported; {MEND}")
-    decoded = from_bytes(data, cp_isolation=ENCODINGS).best()
+    # A few characters of GBK are sound Big5 as well, but only one reading of them holds moves.
+    decoded = max(from_bytes(data, cp_isolation=ENCODINGS), key=_count_moves, default=None)
     if decoded is None:
         raise EngineError(f"it is not text in UTF-8, UTF-16, GBK or Big5; {MEND}")
     text = str(decoded)
@@ -45,12 +50,31 @@ def _decode(data: bytes) -> str:
     return text
 
 
+def _count_moves(reading: object) -> int:
+    return len(re.findall(MOVE_PATTERN, str(reading)[:10_000]))
+
+
+def _check_whole(sheet: Sheet, later: Iterator[Sheet]) -> None:
+    """Refuse a game that a stray tag has cut in two."""
+    following = Sheet()
+    if not sheet.ended:
+        with suppress(EngineError):  # a later game's fault is not this one's
+            following = next(later, following)
+    first = following.body[0] if following.body and "FEN" not in following.tags else None
+    if first and first.kind == "number" and int(first.text) > 1:
+        name, tag = next(iter(following.tags.items()))
+        raise EngineError(
+            f"line {tag.line}, move {first.text}: the tag {name} stands among the moves; "
+            "put it before them"
+        )
+
+
 def _read_sheet(sheet: Sheet) -> Record:
     tags = {name: token.text for name, token in sheet.tags.items() if name != "FEN"}
     if (version := tags.get(VERSION_TAG, VERSION)) != VERSION:
         raise EngineError(f"it is a record of version {version}; upgrade the engine to read it")
     if sheet.prose and not sheet.body:
-        raise _unreadable(sheet.prose[0], 1, first=True)
+        raise _unreadable(sheet.prose, 1, first=True)
     start = _start(sheet)
     game = Game(start, _main_line(start, sheet.body))
     claims = (sheet.result, RESULTS.get(tags.get("Result", "")), game.result)

@@ -1,14 +1,17 @@
 """Telling the games of a file from each other, and from titles and footers."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 
 from engine import EngineError
 
-from .tokens import RESULTS, Token
+from .tokens import BOARD, RESULTS, Token
 
 TOKEN_LIMIT = 30_000  # a game; the rules end any game within about 3,100 plies
+# Such a word is a slip in a move, and to pass over it as a title would lose that move.
+NEARLY_A_MOVE = re.compile(r"\S{1,3}[-+=.进進退平]\S{0,2}(?<![A-Za-z.])|[a-i][0-9]\S{2,3}")
 
 
 @dataclass
@@ -17,7 +20,7 @@ class Sheet:
 
     tags: dict[str, Token] = field(default_factory=dict)
     body: list[Token] = field(default_factory=list)  # numbers, moves, and words among them
-    prose: list[Token] = field(default_factory=list)  # the first word that was passed over
+    prose: Token | None = None  # the first word passed over where the moves should begin
     result: str = ""
     ended: bool = False
 
@@ -31,7 +34,7 @@ def sheets(tokens: Iterable[Token]) -> Iterator[Sheet]:
                 yield sheet
                 sheet = Sheet()
             _add(token, sheet)
-    if sheet.tags or sheet.body:
+    if sheet.tags or sheet.body or sheet.prose:
         yield sheet
 
 
@@ -41,26 +44,41 @@ def _without_prose(line: Iterator[Token], sheet: Sheet) -> Iterator[Token]:
     if first.kind != "word" or (sheet.body and not sheet.ended):
         yield first
         yield from line
-    elif first.text.upper().startswith("[FEN"):
+        return
+    rest = list(line)
+    if first.text.upper().startswith("[FEN") or any(re.search(BOARD, t.text) for t in rest):
         raise EngineError(f'line {first.line}: a FEN tag is written [FEN "..."], on one line')
-    elif any(token.kind == "move" for token in line):
+    if any(token.kind == "move" for token in rest):
+        place = "" if sheet.ended else ", move 1"
         raise EngineError(
-            f"line {first.line}: {first.text[:20]!r} stands before a move, but is not one; "
+            f"line {first.line}{place}: {first.text[:20]!r} stands before a move, but is not one; "
             "put remarks in { }"
         )
-    elif not sheet.prose:
-        sheet.prose.append(first)
+    if not sheet.ended and not rest and NEARLY_A_MOVE.fullmatch(first.text):
+        yield first
+    elif not sheet.ended:
+        sheet.prose = sheet.prose or first
 
 
 def _begins_another(token: Token, sheet: Sheet) -> bool:
     if token.kind == "tag":
-        return bool(sheet.body) or sheet.ended or token.name in sheet.tags
+        if sheet.body or sheet.ended:
+            return True
+        # A game may have no moves. Then a blank line parts its tags from the next game's.
+        return token.name in sheet.tags and token.line > _last_line(sheet) + 1
     return sheet.ended and bool(sheet.body) and token[:2] == ("number", "1")
+
+
+def _last_line(sheet: Sheet) -> int:
+    return next(reversed(sheet.tags.values())).line
 
 
 def _add(token: Token, sheet: Sheet) -> None:
     if token.kind == "tag":
-        sheet.tags[token.name] = token
+        earlier = sheet.tags.pop(token.name, token)
+        if token.name == "FEN" and earlier.text != token.text:
+            raise EngineError(f"line {token.line}: the game has two FEN tags; remove one")
+        sheet.tags[token.name], sheet.prose = token, None
     elif token.kind == "rule":
         sheet.ended = sheet.ended or bool(sheet.body)
     elif token.kind == "result":

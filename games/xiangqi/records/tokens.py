@@ -16,6 +16,11 @@ RESULTS = {
     "*": "*",
 }
 
+BOARD = "(?:[1-9A-Za-z]{1,9}/){9}"  # how a FEN begins
+
+# What editors put in place of a dash or leave unseen, and a semicolon that starts no PGN comment.
+_PLAINER = str.maketrans("‐‑–—−；\x1a\u200b", "-----   ")
+
 # Tried in this order. A group's name is the token's kind; unnamed matches are dropped.
 _TOKEN = re.compile(
     "|".join(
@@ -23,14 +28,17 @@ _TOKEN = re.compile(
             r"\n+|[^\S\n]+",
             r"""(?P<tag>\[ *(?P<name>\w+)[ \t]*["“](?P<value>(?:\\.|[^\\\n]){0,2000}?)["”] *\])""",
             r"(?P<field>^(?P<key>FORMAT|GAME|EVENT|SITE|DATE|RED|BLACK|RESULT|FEN)\b:?(?P<rest>.*))",
+            f"(?P<fen>^{BOARD}.*)",
             r"START\s*\{|(?P<rule>\}\s*END|={3,}|-{3,})",
-            r"\{[^}]*\}|/\*(?s:.*?)\*/|;.*|^%.*",
+            rf"(?P<doubt>;) *[0-9]+\. *(?:{MOVE_PATTERN})(?: *(?:{MOVE_PATTERN}))? *(?:[;*\d]|$)",
+            r"\{[^{}]*\}|/\*(?s:.*?)\*/|;.*|^%.*",
             r"(?P<unclosed>\{|/\*)",
             r"(?P<open>\()|(?P<close>\))",
             rf"(?P<move>{MOVE_PATTERN})(?:[+#](?!\w))?",
             f"(?P<result>{'|'.join(map(re.escape, RESULTS))})(?![0-9*])",
-            r"(?P<number>[0-9]{1,6}) ?[.、]",
-            r"[!?.,]+|\$[0-9]+",
+            r"(?P<date>[0-9]{4}\.[0-9]{1,2}\.[0-9]{1,2})",
+            rf"(?P<number>[0-9]{{1,6}})(?: ?[.、]|:?[ \t]+(?={MOVE_PATTERN}))",
+            r"[!?.,。]+|\$[0-9]+",
             r"(?P<word>[^\s{()]+)",
         ]
     ),
@@ -57,6 +65,8 @@ def tokens(text: str) -> Iterator[Token]:
         kind = found.lastgroup
         if kind == "unclosed":
             raise EngineError(f"line {line}: this comment is never closed")
+        if kind == "doubt":
+            raise EngineError(f"line {line}: ';' makes a comment of the moves after it; remove it")
         if kind == "tag" and variations:
             break
         if kind == "open":
@@ -72,7 +82,7 @@ def tokens(text: str) -> Iterator[Token]:
 
 def _plain(line: str) -> str:
     is_tags = line.lstrip().startswith("[") and line.rstrip().endswith("]")
-    return line if is_tags else unicodedata.normalize("NFKC", line)
+    return line if is_tags else unicodedata.normalize("NFKC", line.translate(_PLAINER))
 
 
 def _token(kind: str, found: re.Match[str], line: int) -> Token:
@@ -80,6 +90,8 @@ def _token(kind: str, found: re.Match[str], line: int) -> Token:
         name, value = found["name"], re.sub(r'\\([\\"])', r"\1", found["value"])
     elif kind == "field":  # the header of a WXF file, such as `RED  name; rating;;`
         name, value = found["key"].title(), found["rest"].split(";")[0].strip()
+    elif kind == "fen":
+        name, value = "FEN", found[kind]
     else:
-        return Token("word" if kind == "close" else kind, found[kind], line)
+        return Token("word" if kind in ("close", "date") else kind, found[kind], line)
     return Token("tag", value, line, "FEN" if name.upper() == "FEN" else name)

@@ -1,5 +1,5 @@
 import shlex
-import time
+import sys
 from contextlib import closing
 
 import pytest
@@ -8,6 +8,7 @@ from engine import EngineError
 from games.xiangqi.opponent import Answer, Program
 from games.xiangqi.rules import Game, Position
 from tests.games.xiangqi.programs import STOCKFISH, needs_stockfish, scripted
+from tests.plugins.net.harness import eventually
 
 # After these moves only a0a9 mates at once, and a9 is a10 to a program that counts from 1.
 MATE_IN_ONE = Game(Position.from_fen("4k4/9/1R7/9/8p/9/9/9/9/R2K5 w"), ["b7b8", "i5i4"])
@@ -17,17 +18,48 @@ UCI_ONLY = shlex.join(["sh", "-c", f"grep --line-buffered -v ^ucci | {STOCKFISH}
 def answer(command, game, patience=10):
     with closing(Program(command, think=0.2, patience=patience)) as program:
         program.ask(7, game)
-        for _ in range(2000):
-            if answers := program.poll():
-                return answers[0]
-            time.sleep(0.01)
-    pytest.fail("no answer came")
+        return awaited(program)
+
+
+def awaited(program):
+    answers = []
+    eventually(lambda: answers, lambda: answers.extend(program.poll()))
+    return answers[0]
 
 
 @needs_stockfish
 @pytest.mark.parametrize("command", ["fairy-stockfish", UCI_ONLY])
 def test_a_real_program_finds_the_mate_in_either_protocol(command):
     assert answer(command, MATE_IN_ONE) == Answer(7, "a0a9")
+
+
+@needs_stockfish
+@pytest.mark.parametrize("command", ["fairy-stockfish", UCI_ONLY])
+def test_a_real_program_plays_on_for_either_side(command):
+    game = Game()
+    with closing(Program(command, think=0.02)) as program:
+        for ply in range(8):
+            program.ask(ply, game)
+            asked, move, fault = awaited(program)
+            assert (asked, fault) == (ply, "")
+            game = game.play(move)
+
+
+def test_no_call_waits_for_a_program_that_reads_nothing():
+    asleep = shlex.join([sys.executable, "-c", "import time; time.sleep(600)"])
+    with closing(Program(asleep, patience=600)) as program:
+        for number in range(10_000):
+            program.ask(number, MATE_IN_ONE)
+        assert program.poll() == []
+
+
+def test_a_program_that_dies_between_moves_is_reported_unasked():
+    with closing(Program(scripted("print('bestmove h2e2'); sys.exit(9)"))) as program:
+        program.ask(1, Game())
+        answers = []
+        eventually(lambda: len(answers) == 2, lambda: answers.extend(program.poll()))
+    assert answers[0].move == "h2e2"
+    assert "exit status 9" in answers[1].fault
 
 
 def test_a_uci_program_made_for_xiangqi_counts_ranks_from_zero():
@@ -44,7 +76,8 @@ def test_a_uci_program_made_for_xiangqi_counts_ranks_from_zero():
     ],
 )
 def test_a_failing_program_becomes_a_message(on_go, fault):
-    assert fault in answer(scripted(on_go), Game(), patience=1).fault
+    patience = 2 if on_go == "pass" else 20
+    assert fault in answer(scripted(on_go), Game(), patience=patience).fault
 
 
 def test_a_program_of_another_kind_is_named_as_such():

@@ -1,12 +1,14 @@
 import json
+import re
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from engine import EngineError
-from games.xiangqi.notation import Notation
+from games.xiangqi.notation import Notation, write_move
 from games.xiangqi.records import Record, read_record, write_pgn
 from games.xiangqi.rules import OPENING, Game
 from tests.games.xiangqi.lines import games
@@ -36,7 +38,10 @@ def test_real_records_are_read_whole_or_refused_by_name(shared):
         for number, expected in enumerate(facts["games"], start=1):
             game = read_record(data, number).game
             assert " ".join(map(str, game.moves)) == expected["moves"], name
+            assert game.start.fen == expected["start_fen"], name
             assert game.position.fen == expected["final_fen"], name
+        with pytest.raises(EngineError, match=f"the last is game {number}"):
+            read_record(data, number + 1)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk", "big5"])
@@ -60,6 +65,11 @@ def test_encodings_and_line_ends_make_no_difference(encoding, newline):
         "1. 炮二平五\n{注}\n1. 马８进７\n2. 马二进三 1-0\n=====\n欢迎 1.5\nhttps://example.org/a1",
         f'Club night, round 2\n-----\n\n[Event "The "big" one"]\n\n{CHINESE}',
         f"2024.03.09 club night\n{CHINESE}",
+        "1. 炮二平五 马８进７；2. 马二进三。",
+        "1\th2e2\th9g7\n2\th0g2\n\x1a",
+        "1. H2–E2 H9–G7 2. H0–G2 1–0",
+        "1. h2e2 h9g7 ; 2. b0c2 is as good\n2. h0g2",
+        f'[Event "a"]\n[Site "b"]\n[Event "a"]\n{LINE}',
     ],
 )
 def test_a_game_is_read_however_it_is_dressed(text):
@@ -74,6 +84,21 @@ def test_black_may_start(body):
     assert moves_of(BLACK_FIRST + body) == "h9g7 h0g2 i9h9"
 
 
+def test_a_fen_on_a_line_of_its_own_is_the_start():
+    assert moves_of(f"{OPENING.play('h2e2').fen}\nH8+7") == "h9g7"
+
+
+def test_a_position_with_no_moves_is_a_game():
+    text = f'A puzzle\n{BLACK_FIRST}*\n=====\nThanks\n[Event "b"]\n\n[Event "c"]\n{LINE}'
+    assert read_record(text.encode()).game == Game(OPENING.play("h2e2"))
+    assert [moves_of(text, number) for number in (2, 3)] == ["", LINE]
+
+
+def test_every_first_move_is_read_from_gbk_though_it_could_be_big5():
+    for move in OPENING.legal_moves():
+        assert moves_of(write_move(OPENING, move, Notation.CHINESE), encoding="gbk") == str(move)
+
+
 def test_a_later_game_is_chosen_by_number_whatever_is_wrong_with_the_others():
     text = '[Event "a"]\n1. h2e2 oops\n[Event "b"]\n1. b2e2 1-0\n1. c3c4 *\n[Event "d"] {'
     assert [moves_of(text, number) for number in (2, 3)] == ["b2e2", "c3c4"]
@@ -85,14 +110,22 @@ def test_a_later_game_is_chosen_by_number_whatever_is_wrong_with_the_others():
     ("text", "reason"),
     [
         ("", "no game"),
-        ("Dear diary", "no game"),
+        ("Dear diary", "'Dear' is not a move"),
         ("XQ\x12\x00", "XQF"),
         ("[DhtmlXQ]\n[DhtmlXQ_movelist]7747[/DhtmlXQ_movelist]", "DhtmlXQ"),
         ("1. Che2 Hg7", "algebraic"),
         ('[Event "a"]\nChe2 Hg7', "algebraic"),
         ("1. h2e2 h9g7\n2. h0g2 oops\n3. i0h0", "line 2, move 2: 'oops' is not a move"),
         ("{a\nb}\n1. h2e2 h9g7\n2. h0h2", "line 4, move 2: h0h2 is illegal"),
-        ("oops h9g7 h0g2", "line 1: 'oops' stands before a move"),
+        ("oops h9g7 h0g2", "line 1, move 1: 'oops' stands before a move"),
+        ("C2=55\nH8+7\nH2+3", "line 1, move 1: 'C2=55' is not a move"),
+        ("炮二平伍\n马八进七", "line 1, move 1: '炮二平伍' is not a move"),
+        ("Che2 Hg7", "algebraic"),
+        ("1. h2e2 h9g7; 2. h0g2 i9h9; 3. i0h0", "line 1: ';' makes a comment"),
+        ('1. h2e2 h9g7\n[Round "2"]\n2. h0g2', "line 2, move 2: the tag Round"),
+        ("1. h2e2 {oh h9g7 2. h0g2 {good} *", "line 1: this comment is never closed"),
+        (f"Start from {OPENING.fen}\n1. h2e2", "a FEN tag is written"),
+        (f'{BLACK_FIRST}[FEN "{OPENING.fen}"]', "line 2: the game has two FEN tags"),
         ("炮二平五 马二进三 马８进７", "line 1, move 1: .* is a move missing"),
         ("1. C2=5\n2. H2+3 H8+7", "line 2, move 2: .* is one missing"),
         ("1. C2=5 H8+7\n3. P7+1 P7+1", "line 2, move 3: .* is one missing"),
@@ -129,6 +162,18 @@ def test_a_written_game_reads_back(game, notation, skipped):
     skipped = min(skipped, len(game.moves))
     game = Game(game.positions[skipped], game.moves[skipped:])
     assert read_record(write_pgn(Record(game), notation).encode()).game == game
+
+
+@settings(max_examples=60)
+@given(games(), st.sampled_from(Notation), st.randoms(use_true_random=False))
+def test_a_record_with_a_slip_in_a_move_is_refused_or_keeps_its_length(game, notation, rng):
+    header, body = write_pgn(Record(game), notation).split("\n\n")
+    places = [at for found in re.finditer(r"(?<= )\S+", body) for at in range(*found.span())]
+    assume(places)
+    at = rng.choice(places)
+    slipped = body[:at] + rng.choice(["", *"x0 9.-*({/平[\n"]) + body[at + 1 :]
+    with suppress(EngineError):
+        assert len(moves_of(f"{header}\n\n{slipped}").split()) == len(game.moves)
 
 
 SCRAPS = [*'{}()[]"\n .*;', "/*", "1.", "2.", "h2e2", "炮二平五", "H8+7", "1-0", "FEN", "16=5"]
