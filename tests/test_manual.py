@@ -2,6 +2,7 @@
 
 import inspect
 import re
+import subprocess
 import sys
 from pathlib import Path
 from types import ModuleType
@@ -9,6 +10,7 @@ from types import ModuleType
 import pytest
 
 from engine import App, load
+from scripts.tutorial import TUTORIAL, follow_tutorial
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
@@ -25,7 +27,17 @@ def python_of(page):
     return "".join(p if index % 2 else "\n" * p.count("\n") for index, p in enumerate(parts))
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if python_of(page).strip()], ids=name)
+def test_the_tutorial_ends_with_a_game_whose_tests_pass(tmp_path):
+    follow_tutorial(tmp_path)
+    command = [sys.executable, "-P", "-m", "pytest", "rocks"]
+    assert (
+        "4 passed" in subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
+    )
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if page != TUTORIAL and python_of(page).strip()], ids=name
+)
 def test_the_code_on_a_page_runs_and_its_tests_pass(page, tmp_path, monkeypatch, request):
     monkeypatch.chdir(tmp_path)
     module = ModuleType("manual_page")
