@@ -1,0 +1,70 @@
+"""The surface of the board, and the lines that are laid over it."""
+
+from functools import cache
+from typing import Self
+
+from pygame import Surface
+
+from engine import AutoResource, EngineError, Outside, Transient, World
+from plugins.render import Fonts, Pen
+
+from ..art.lines import engraving
+from ..art.surfaces import generated, is_dark, own_image, slab
+from ..geometry import BOARD
+from ..look import SURFACES, Look
+from ..options import Options
+from ..play.table import Notice, Table
+from ..rules import Side
+from .layers import Layer
+
+IMAGE_LIMIT = 32 * 2**20  # bytes
+
+
+class Backdrop(AutoResource, Transient):
+    """The player's own image, and the board as it was last put together."""
+
+    def __init__(self, fonts: Fonts) -> None:
+        self._fonts = fonts
+        self._own: dict[str, Surface] = {}
+        self.picture = cache(self._compose)
+        """The board for a background, the side at its foot, and a lettering."""
+
+    @classmethod
+    def create(cls, world: World) -> Self:
+        return cls(world.resource(Fonts))
+
+    def prepare(self, background: str, outside: Outside) -> None:
+        """Load `background` if it names a file, or say why it is no image."""
+        if background not in SURFACES:
+            try:
+                self._own = {background: own_image(outside.read(background, IMAGE_LIMIT))}
+            except EngineError as error:
+                mend = f"give {', '.join(SURFACES)} or an image file"
+                raise EngineError(f"no background {background!r}: {error}; {mend}") from None
+            self.picture.cache_clear()
+
+    def _compose(self, background: str, near: Side, lettering: str) -> Surface:
+        surface = (self._own.get(background) or generated(background)).copy()
+        surface.blit(engraving(self._fonts, near, lettering, on_dark=is_dark(surface)))
+        return slab(surface)
+
+
+def dress_from_flags(
+    options: Options, look: Look, backdrop: Backdrop, outside: Outside, notice: Notice
+) -> None:
+    """Flags win over what is remembered. A remembered image that has gone gives way to wood."""
+    look.pieces, look.notation = options.pieces or look.pieces, options.notation or look.notation
+    try:
+        backdrop.prepare(options.background or look.background, outside)
+        look.background = options.background or look.background
+    except EngineError as error:
+        if options.background:
+            raise
+        look.background = SURFACES[0]
+        notice.show(error)
+
+
+def draw_background(look: Look, table: Table, backdrop: Backdrop, pen: Pen) -> None:
+    """Lay the board under everything else."""
+    picture = backdrop.picture(look.background, table.near, look.pieces)
+    pen.paint(lambda screen: screen.blit(picture, BOARD[:2]), layer=Layer.SURFACE)

@@ -1,0 +1,43 @@
+"""A sound for each move, offer and result."""
+
+from dataclasses import dataclass
+
+from engine import AutoResource, Events
+from plugins.audio import PlaySound, Volume
+
+from ..look import Look
+from ..match import Match, Proposal
+from ..play.table import AS_RECORDED, Table
+from ..rules import win_for
+from .view import Advanced
+
+
+@dataclass
+class Heard(AutoResource):
+    """What has had its sound already."""
+
+    finished: bool = False
+    offer: Proposal | None = None
+
+
+def sound_changes(
+    advances: Events[Advanced],
+    match: Match,
+    table: Table,
+    look: Look,
+    heard: Heard,
+    volume: Volume,
+    sounds: Events[PlaySound],
+) -> None:
+    """Knock for a move, and ring for a check, the other side's offer or the end."""
+    volume.muted = not look.sound
+    for advance in advances:
+        sounds.send(PlaySound("capture.wav" if advance.is_capture else "move.wav"))
+        if advance.is_check and not match.finished:
+            sounds.send(PlaySound("alert.wav", volume=0.5))
+    if match.offer and match.offer != heard.offer and match.offer.side not in table.sides:
+        sounds.send(PlaySound("alert.wav", volume=0.5))
+    if match.finished and not heard.finished and match.reason != AS_RECORDED:
+        has_lost = len(table.sides) == 1 and match.result == win_for(table.sides[0].other)
+        sounds.send(PlaySound("lose.wav" if has_lost else "win.wav", volume=0.6))
+    heard.finished, heard.offer = match.finished, match.offer

@@ -1,0 +1,90 @@
+"""The match as this player knows it, whether it is judged here or on a server."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from engine import AutoResource, EngineError, Time
+
+from .rules import DRAW, OPENING, UNFINISHED, Game, Position, Side, win_for
+
+RESULTS = (UNFINISHED, DRAW, *map(win_for, Side))
+
+
+@dataclass
+class Clocks:
+    """Each side's seconds, and whose are running down."""
+
+    control: str
+    red: float
+    black: float
+    running: str | None
+
+
+@dataclass
+class Proposal:
+    """A side's offer of a `draw`, `takeback` or `rematch`."""
+
+    what: str
+    side: str
+
+
+@dataclass
+class Match(AutoResource):
+    """The whole line of play, however far back the board is stepped."""
+
+    fen: str = OPENING.fen
+    moves: list[str] = field(default_factory=list)  # in ICCS
+    result: str = UNFINISHED
+    reason: str | None = None
+    offer: Proposal | None = None
+    clock: Clocks | None = None
+    _game: Game = field(default_factory=Game, repr=False)
+
+    @property
+    def game(self) -> Game:
+        """The moves with their positions."""
+        return self._game
+
+    @property
+    def turn(self) -> Side:
+        """The side to move."""
+        return self._game.position.turn
+
+    @property
+    def finished(self) -> bool:
+        """Whether there is a result."""
+        return self.result != UNFINISHED
+
+    def follow(self, state: Mapping[str, Any], game: Game | None = None) -> None:
+        """Take on a referee's state. Without its `game`, the moves lead from the opening."""
+        import msgspec
+
+        try:
+            told = msgspec.convert(state, _State)
+        except msgspec.ValidationError as error:
+            raise EngineError(str(error)) from None
+        game = game or Game(OPENING, told.moves)
+        if Position.from_fen(told.fen).board != game.position.board or told.result not in RESULTS:
+            raise EngineError("its moves, position and result do not agree")
+        self._game, self.fen, self.moves = game, game.position.fen, list(map(str, game.moves))
+        self.result, self.reason = told.result, told.reason
+        self.offer, self.clock = told.offer, told.clock
+
+
+@dataclass
+class _State:
+    """The fields that are read from a `state` message."""
+
+    fen: str
+    moves: list[str]
+    result: str
+    reason: str | None = None
+    offer: Proposal | None = None
+    clock: Clocks | None = None
+
+
+def run_clock(match: Match, time: Time) -> None:
+    """Count down between two states. Only the referee says that time is up."""
+    if (clock := match.clock) and clock.running in tuple(Side):
+        setattr(clock, clock.running, max(getattr(clock, clock.running) - time.dt, 0))

@@ -1,0 +1,16 @@
+"""The main menu and the dialogs, of which one at most is up."""
+
+from engine import App, Stage
+from plugins import ui
+from plugins.saves import keep
+
+from .answering import answer_dialogs, apply_choices, greet, open_dialogs
+from .dialogs import Entries
+
+
+def plugin(app: App) -> None:
+    """Answer at the end of the tick, so that a new match begins with the next."""
+    app.use(ui)
+    keep(app, Entries)
+    app.add(Stage.START, greet)
+    app.add(Stage.REACT, apply_choices, answer_dialogs, open_dialogs)

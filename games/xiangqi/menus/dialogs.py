@@ -1,0 +1,161 @@
+"""What each dialog holds."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from engine import AutoResource, Entity, Quit, World
+from plugins.net import DEFAULT_PORT
+from plugins.ui import Button, Choice, Label, Menu, Row, TextField, Title
+
+from ..look import SURFACES, Look
+from ..panel.style import ALARM, FAINT, SHEET
+from ..play.table import Attention
+
+NO_CLOCK = "None"
+CLOCKS = (NO_CLOCK, "3+2", "5+3", "10+5", "15+10", "30+20", "60+30")
+OWN_IMAGE = "Your image"
+PATH_LIMIT = 1000
+
+CHOICES: dict[str, dict[str, Any]] = {  # by the field that each one sets
+    "side": {"Red": "red", "Black": "black", "Watch": "watch"},
+    "pieces": {"Chinese": "chinese", "Latin": "latin"},
+    "notation": {"Chinese": "chinese", "WXF": "wxf"},
+    "sound": {"On": True, "Off": False},
+}
+
+
+@dataclass
+class Entries(AutoResource):
+    """What the player last chose and typed. After a restart, it leads back to the same seat."""
+
+    side: Literal["red", "black", "watch"] = "red"
+    clock: str = NO_CLOCK
+    port: str = str(DEFAULT_PORT)
+    address: str = ""
+    command: str = "fairy-stockfish"
+    record: str = ""
+    image: str = ""
+
+
+@dataclass
+class Dialog:
+    """Marks the menu that is up, and says which it is."""
+
+    name: str
+
+
+def show(world: World, name: str, menu: Menu) -> Entity:
+    """Put a dialog up in place of any other. It leaves the board and the clocks in view."""
+    close(world)
+    world.insert(Attention.DIALOG)
+    menu.x, menu.width = SHEET.centerx, SHEET.width
+    return world.spawn(Dialog(name), menu)
+
+
+def close(world: World) -> None:
+    """Take the dialog down."""
+    world.insert(Attention.BOARD)
+    for entity, _ in world.query(Entity, Dialog):
+        world.despawn(entity)
+
+
+def main_menu(entries: Entries, *, is_playing: bool) -> Menu:
+    """Return the ways to begin a match."""
+    clocks = list(dict.fromkeys([*CLOCKS, entries.clock]))
+    return Menu(
+        Title("象棋  Xiangqi", size=42),
+        Button("Back to the game", name="cancel", keys=("escape", "pad_b"), visible=is_playing),
+        _choice("Side", "side", entries.side),
+        Choice("Clock", clocks, clocks.index(entries.clock), name="clock"),
+        Button("Play here", name="here"),
+        Row(Button("Host a game", name="host"), Button("Join a game", name="join")),
+        Button("Play a program", name="program"),
+        Button("Open a record", name="open"),
+        Label("", name="problem", size=15, color=ALARM, lines=4, visible=False),
+        Row(Button("Look", name="look"), Button("Quit", Quit(), name="quit")),
+        focus="cancel" if is_playing else "here",
+    )
+
+
+def host_form(entries: Entries) -> Menu:
+    """Return the form that starts a server."""
+    port = TextField("Port", entries.port, name="port", limit=5)
+    words = "The address to give a friend will be beside the board. An unfinished game goes on."
+    return _form("Host a game", words, "Host", port, _choice("Side", "side", entries.side))
+
+
+def join_form(entries: Entries) -> Menu:
+    """Return the form that joins a room."""
+    address = TextField("Address", entries.address, name="address", hint="ws://HOST:PORT/ROOM")
+    words = "Take the side that the host has left free, or the one that you had before."
+    return _form("Join a game", words, "Join", address, _choice("Side", "side", entries.side))
+
+
+def program_form(entries: Entries) -> Menu:
+    """Return the form that starts an opponent."""
+    command = TextField("Command", entries.command, name="command", limit=PATH_LIMIT)
+    words = "Any xiangqi program on this machine that speaks UCI or UCCI."
+    return _form("Play a program", words, "Play", command, _choice("Side", "side", entries.side))
+
+
+def open_form(entries: Entries) -> Menu:
+    """Return the form that opens a record."""
+    record = TextField("File", entries.record, name="record", limit=PATH_LIMIT)
+    number = TextField("Which game in it", "1", name="number", limit=6)
+    words = "PGN or plain text, with Chinese, WXF or ICCS moves."
+    return _form("Open a record", words, "Open", record, number)
+
+
+def save_form(name: str) -> Menu:
+    """Return the form that saves the match."""
+    file = TextField("File", name, name="file", limit=PATH_LIMIT)
+    words = "As PGN, in the folder that the game was started from unless you name another."
+    return _form("Save the game", words, "Save", file)
+
+
+def question(title: str, words: str, verb: str) -> Menu:
+    """Return a dialog that asks before something is lost."""
+    return Menu(
+        Title(title, size=28),
+        Label(words, size=16, lines=2),
+        _buttons(verb),
+        focus="cancel",
+    )
+
+
+def look_form(look: Look, entries: Entries) -> Menu:
+    """Return the settings."""
+    surfaces = [*map(str.title, SURFACES), OWN_IMAGE]
+    index = SURFACES.index(look.background) if look.background in SURFACES else len(SURFACES)
+    return Menu(
+        Title("Look", size=28),
+        Choice("Board", surfaces, index, name="background"),
+        TextField(
+            OWN_IMAGE, entries.image, name="image", hint="A file, then Enter", limit=PATH_LIMIT
+        ),
+        _choice("Pieces", "pieces", look.pieces),
+        _choice("Moves", "notation", look.notation),
+        _choice("Sound", "sound", look.sound),
+        Label("", name="problem", size=14, color=ALARM, lines=4, visible=False),
+        Button("Done", name="cancel", keys=("escape", "pad_b")),
+    )
+
+
+def _form(title: str, words: str, verb: str, *controls: TextField | Choice) -> Menu:
+    return Menu(
+        Title(title, size=28),
+        Label(words, size=15, color=FAINT, lines=2),
+        *controls,
+        Label("", name="problem", size=15, color=ALARM, lines=4, visible=False),
+        _buttons(verb),
+    )
+
+
+def _buttons(verb: str) -> Row:
+    return Row(Button("Cancel", name="cancel", keys=("escape", "pad_b")), Button(verb, name="ok"))
+
+
+def _choice(caption: str, name: str, value: object) -> Choice:
+    options: Mapping[str, Any] = CHOICES[name]
+    return Choice(caption, list(options), list(options.values()).index(value), name=name)

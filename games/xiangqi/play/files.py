@@ -1,0 +1,49 @@
+"""Opening a record, and saving the match as one."""
+
+from datetime import datetime
+from pathlib import Path
+
+from engine import EngineError, Outside, write_atomically
+
+from ..match import Match
+from ..records import SIZE_LIMIT, Record, read_record, write_pgn
+from .table import AS_RECORDED
+
+
+def open_record(outside: Outside, path: Path | str, number: int) -> Record:
+    """Return a file's game `number`, counted from 1."""
+    data = outside.read(path, SIZE_LIMIT)
+    try:
+        return read_record(data, number)
+    except EngineError as error:
+        raise EngineError(f"cannot open {path}: {error}") from None
+
+
+def suggest_name(outside: Outside) -> str:
+    """Return a file name that tells when the game was saved."""
+    return outside.fetch("name", lambda: f"xiangqi-{datetime.now():%Y-%m-%d-%H%M%S}.pgn") or ""
+
+
+def save_match(outside: Outside, match: Match, tags: dict[str, str], name: str) -> str | None:
+    """Write a new PGN file, and return its whole path. No file is ever replaced."""
+    tags = dict(tags)
+    if match.clock:
+        tags["Clock"] = match.clock.control
+    if match.reason != AS_RECORDED:
+        tags.pop("Termination", None)
+        tags |= {"Termination": match.reason} if match.reason else {}
+
+    def write() -> str:
+        try:
+            path = Path(name).expanduser().absolute()
+            path = path if path.suffix or path.is_dir() else path.with_suffix(".pgn")
+            is_taken = path.exists()
+        except (OSError, RuntimeError) as error:
+            raise EngineError(f"cannot write {name}: {error}") from None
+        if is_taken:
+            raise EngineError(f"there is already a {path}; choose another name")
+        record = Record(match.game, match.result, {"Date": f"{datetime.now():%Y.%m.%d}", **tags})
+        write_atomically(path, write_pgn(record).encode())
+        return str(path)
+
+    return outside.fetch("saved", write)

@@ -1,0 +1,94 @@
+"""A match in a room, where the server alone judges."""
+
+from dataclasses import dataclass
+
+from engine import EngineError, Events, World
+from plugins.net import Network, Refused, StateArrived, Status
+
+from ..match import Match
+from ..referee import XiangqiReferee
+from ..rules import Game
+from .program import engage
+from .table import Mode, Notice, Play, Request, Retry, Table, sentence
+
+
+@dataclass
+class Room:
+    """The way to a room: the `url` to join, or else the `port` to host on."""
+
+    side: str
+    clock: str | None
+    url: str | None = None
+    port: int = 0
+    bind: str = ""
+
+    def connect(self, network: Network) -> None:
+        """Set out for it. A seat that this player has had there is theirs again."""
+        settings = {} if self.clock is None else {"clock": self.clock}
+        if self.url is None:
+            network.host(
+                XiangqiReferee, self.side, port=self.port, settings=settings, bind=self.bind
+            )
+        else:
+            network.join(self.url, self.side, settings=settings)
+
+
+def play_online(world: World, room: Room) -> None:
+    """Leave the present match for the one in a room."""
+    waiting = XiangqiReferee.of(Game(), room.clock)
+    room.connect(world.resource(Network))
+    engage(world, None, ())
+    world.resource(Table).seat(room.side)
+    world.resource(Match).follow(waiting.view(0))
+    world.insert(room)
+    world.insert(Notice())
+    world.insert(Mode.ONLINE)
+
+
+def hear_room(
+    states: Events[StateArrived],
+    refusals: Events[Refused],
+    network: Network,
+    match: Match,
+    table: Table,
+    notice: Notice,
+) -> None:
+    """Take on the server's latest state, and pass on its refusals."""
+    for arrived in list(states)[-1:]:
+        offer, before = match.offer, (match.moves, match.result)
+        try:
+            match.follow(arrived.state)
+        except EngineError as error:
+            network.leave()
+            network.status = Status.FAILED
+            network.notice = sentence(f"that room holds no game of xiangqi: {error}")
+        was_ours = offer is not None and offer.side in table.sides
+        if was_ours and match.offer is None and before == (match.moves, match.result):
+            notice.show("your offer was declined")
+    for refused in refusals:
+        notice.show(refused.message)
+
+
+def tell_room(
+    plays: Events[Play],
+    requests: Events[Request],
+    retries: Events[Retry],
+    room: Room,
+    network: Network,
+) -> None:
+    """Send this tick's moves and requests. The network resends them until they are answered."""
+    for _ in retries:
+        room.connect(network)
+    for play in plays:
+        network.move(str(play.move))
+    for request in requests:
+        network.send(request.message)
+
+
+def unconfirmed_move(network: Network, match: Match) -> str | None:
+    """Return the move that is on its way to the server, if it would still be legal there."""
+    for sent in network.outbox:
+        in_time = sent.get("ply") == len(match.moves) and not match.finished
+        if in_time and sent["move"] in map(str, match.game.position.legal_moves()):
+            return str(sent["move"])
+    return None
