@@ -51,4 +51,5 @@ def measure() -> Iterator[Row]:
         if (count := ours()) != theirs():
             raise RuntimeError(f"in {phase} we count {count} lines, and cchess {theirs()}")
         work = f"Xiangqi perft {DEPTH} in {phase} ({count:,} lines), against cchess"
-        yield faster(work, *in_turn(ours, theirs, rounds=5, calls=2), target=20)
+        our_times, their_times = in_turn(ours, theirs, rounds=5, calls=2)
+        yield faster(work, our_times, their_times, target=20)

@@ -118,7 +118,7 @@ def _write_chinese(position: Position, move: Move) -> str:
 
 
 def _parse(text: str) -> _Wording:
-    *piece, way, amount = text.upper().translate(_SIGN_OF)
+    *piece, way, amount = list(text.upper().translate(_SIGN_OF))
     if piece[0] in _KIND_OF:
         file, place = (piece[1], "") if piece[1].isdigit() else ("", piece[1])
         return _Wording(_KIND_OF[piece[0]], file, place, way, amount)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, islice
 
 from engine import EngineError
 
@@ -23,6 +23,16 @@ class Sheet:
     prose: Token | None = None  # the first word passed over where the moves should begin
     result: str = ""
     ended: bool = False
+    size: int = 0  # in tokens, with those passed over
+
+    def count(self, tokens: int, line: int) -> None:
+        """Note that the game has grown, and refuse one that no players could have made."""
+        self.size += tokens
+        if self.size > TOKEN_LIMIT:
+            raise EngineError(
+                f"line {line}: a game may have {TOKEN_LIMIT:,} moves, numbers and words at most; "
+                "is this a record?"
+            )
 
 
 def sheets(tokens: Iterable[Token]) -> Iterator[Sheet]:
@@ -45,7 +55,8 @@ def _without_prose(line: Iterator[Token], sheet: Sheet) -> Iterator[Token]:
         yield first
         yield from line
         return
-    rest = list(line)
+    rest = list(islice(line, TOKEN_LIMIT))
+    sheet.count(1 + len(rest), first.line)
     if first.text.upper().startswith("[FEN") or any(re.search(BOARD, t.text) for t in rest):
         raise EngineError(f'line {first.line}: a FEN tag is written [FEN "..."], on one line')
     if any(token.kind == "move" for token in rest):
@@ -88,5 +99,4 @@ def _add(token: Token, sheet: Sheet) -> None:
         sheet.body.append(token)
     elif token.kind == "move":
         raise EngineError(f"line {token.line}: {token.text} comes after the end of the game")
-    if len(sheet.body) + len(sheet.tags) > TOKEN_LIMIT:
-        raise EngineError(f"line {token.line}: a game may have {TOKEN_LIMIT:,} items at most")
+    sheet.count(1, token.line)

@@ -136,6 +136,7 @@ def test_a_later_game_is_chosen_by_number_whatever_is_wrong_with_the_others():
         ("[FEN 9/9 w]\n1. h2e2", "a FEN tag is written"),
         ('[RecordVersion "2"]', "version 2"),
         pytest.param("h2e2 " * 40_000, "at most", id="endless"),
+        pytest.param("Dear diary\n" * 20_000, "at most", id="prose"),
         pytest.param(" " * (16 * 2**20 + 1), "over 16 MB", id="huge"),
     ],
 )
