@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from typing import TYPE_CHECKING
+
+import pygame
+from pygame import Surface
 
 from engine import Assets, AutoResource, Transient, World
+from plugins.render import Color, Fonts, Text, rgba
 from plugins.ui.layout import Box
-from plugins.ui.theme import Color, Theme
-
-if TYPE_CHECKING:
-    from pygame import Font, Surface
+from plugins.ui.theme import Theme
 
 MAX_KEPT = 256
 MAX_CHARACTERS = 4000
@@ -25,7 +25,6 @@ class Brush(AutoResource, Transient):
     def __init__(self, world: World) -> None:
         self._world = world
         self._kept: dict[Hashable, Surface] = {}
-        self._fonts: dict[Hashable, Font] = {}
 
     @classmethod
     def create(cls, world: World) -> Brush:
@@ -35,43 +34,42 @@ class Brush(AutoResource, Transient):
         self, box: Box, fill: Color, radius: float, edge: Color | None = None, line: float = 2
     ) -> Surface:
         """A rounded rectangle the size of `box`, with an `edge` that is `line` pixels wide."""
-        import pygame
 
         def paint(large: Surface) -> None:
             whole, corner = large.get_rect(), round(radius * OVERSAMPLING)
-            pygame.draw.rect(large, fill, whole, 0, corner)
+            pygame.draw.rect(large, rgba(fill), whole, 0, corner)
             if edge is not None:
-                pygame.draw.rect(large, edge, whole, max(round(line * OVERSAMPLING), 1), corner)
+                pygame.draw.rect(
+                    large, rgba(edge), whole, max(round(line * OVERSAMPLING), 1), corner
+                )
 
         size = max(round(box.width), 1), max(round(box.height), 1)
         return self._smooth((size, fill, radius, edge, line), size, edge or fill, paint)
 
     def veil(self, size: tuple[int, int], color: Color) -> Surface:
         """One see-through colour."""
-        import pygame
 
         def paint() -> Surface:
             picture = pygame.Surface(size, pygame.SRCALPHA)
-            picture.fill(color)
+            picture.fill(rgba(color))
             return picture
 
         return self._keep((size, color), paint)
 
     def arrow(self, side: float, color: Color, *, forward: bool) -> Surface:
         """A triangle that points right or left."""
-        import pygame
 
         def paint(large: Surface) -> None:
             full = large.get_width()
             base, tip = (0.15 * full, 0.9 * full) if forward else (0.85 * full, 0.1 * full)
-            pygame.draw.polygon(large, color, [(base, 0), (tip, full / 2), (base, full)])
+            pygame.draw.polygon(large, rgba(color), [(base, 0), (tip, full / 2), (base, full)])
 
         size = (max(round(side), 1),) * 2
         return self._smooth((size, color, forward), size, color, paint)
 
     def text(self, text: str, size: float, color: Color, box: Box | None = None) -> Surface:
         """One line of text; or, for a `box`, centred lines that wrap and shrink to fit it."""
-        text = text.replace("\0", "")[:MAX_CHARACTERS]
+        text = text[:MAX_CHARACTERS]
         room = box and (max(round(box.width), 1), round(box.height))
 
         def paint() -> Surface:
@@ -86,15 +84,10 @@ class Brush(AutoResource, Transient):
         return self._keep((text, size, color, room, self._face()), paint)
 
     def _render(self, text: str, size: float, color: Color, wrap: int) -> Surface:
-        import pygame
 
-        key = (self._face(), max(round(size), 1))
-        if key not in self._fonts:
-            pygame.font.init()
-            name = key[0][0]
-            self._fonts[key] = pygame.Font(name and self._world.resource(Assets).find(name), key[1])
-            self._fonts[key].align = pygame.FONT_CENTER
-        return self._fonts[key].render(text, True, color, wraplength=wrap)
+        font = self._world.resource(Theme).font
+        setting = Text(text, size=size, color=color, anchor=(0.5, 0.5), font=font, wrap=wrap)
+        return self._world.resource(Fonts).render(setting)
 
     def _face(self) -> tuple[str | None, int]:
         return self._world.resource(Theme).font, self._world.resource(Assets).version
@@ -102,11 +95,10 @@ class Brush(AutoResource, Transient):
     def _smooth(
         self, key: Hashable, size: tuple[int, int], rim: Color, paint: Callable[[Surface], None]
     ) -> Surface:
-        import pygame
 
         def shrunk() -> Surface:
             large = pygame.Surface([side * OVERSAMPLING for side in size], pygame.SRCALPHA)
-            large.fill((*tuple(pygame.Color(rim))[:3], 0))  # or shrinking would darken the rim
+            large.fill((*rgba(rim)[:3], 0))  # or shrinking would darken the rim
             paint(large)
             return pygame.transform.smoothscale(large, size)
 

@@ -1,21 +1,19 @@
 """Drawing the menus."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+
+import pygame
+from pygame import Surface
 
 from engine import Canvas, Entity, Query, Time, Window
+from plugins.render import Color, rgba
 from plugins.ui.brush import Brush
 from plugins.ui.focus import Focus
 from plugins.ui.layout import CAPTION_HEIGHT, Box, choice_parts, lay_out
 from plugins.ui.menu import Menu
 from plugins.ui.navigation import focused, in_reach
-from plugins.ui.theme import Color, Theme
+from plugins.ui.theme import Theme
 from plugins.ui.widgets import Button, Choice, Control, Label, TextField, Title
-
-if TYPE_CHECKING:
-    from pygame import Surface
 
 GAMEPAD_HELP = "Y add   LB RB change   X delete"
 
@@ -75,7 +73,7 @@ class _Painter:
     def button(self, button: Button, box: Box, look: _Look) -> None:
         theme = self.theme
         self.plate(box, self._fill(button, theme.accent if look.focused else theme.control, look))
-        ink = _mix(theme.panel, theme.panel, 0) if look.focused else self._ink(button, theme.text)
+        ink = rgba(theme.panel)[:3] if look.focused else self._ink(button, theme.text)
         self._write(button.text, 19, ink, box.strip(8 * self.scale, box.width - 8 * self.scale))
 
     def choice(self, choice: Choice, box: Box, look: _Look) -> None:
@@ -109,7 +107,7 @@ class _Painter:
         self.surface.blit(line, (inner.x, top), (hidden, 0, inner.width, line.get_height()))
         if look.focused and lit:
             bar = (inner.x + caret - hidden, box.center[1] - 0.6 * size, 2, 1.2 * size)
-            self.surface.fill(theme.accent, bar)
+            self.surface.fill(rgba(theme.accent), bar)
 
     def plate(self, box: Box, fill: Color, edge: Color | None = None, roundness: float = 1) -> None:
         radius = self.theme.radius * self.scale * roundness
@@ -134,7 +132,5 @@ class _Painter:
 
 def _mix(one: Color, other: Color, part: float) -> Color:
     """An opaque colour, `part` of the way from one to the other."""
-    from pygame import Color
-
-    mixed = Color(one).lerp(other, part)
+    mixed = pygame.Color(rgba(one)).lerp(rgba(other), part)
     return mixed.r, mixed.g, mixed.b

@@ -1,11 +1,9 @@
 """How menus look and sound."""
 
 from dataclasses import dataclass
-from typing import TypeAlias
 
 from engine import AutoResource, Transient
-
-Color: TypeAlias = tuple[int, int, int] | tuple[int, int, int, int] | str
+from plugins.render import Color
 
 
 @dataclass

@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 from engine import EngineError, Input
-from plugins.ui.theme import Color
+from plugins.render import Color
 
 
 @dataclass

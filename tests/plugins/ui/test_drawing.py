@@ -3,7 +3,8 @@ import pygame
 import pytest
 
 from engine import Canvas, Window
-from plugins import ui
+from plugins import render, ui
+from plugins.movement import Transform
 from plugins.ui import Button, Choice, Label, Menu, TextField, Theme, Title, locate
 
 GREEN = (0, 255, 0)
@@ -81,3 +82,18 @@ def test_drawing_changes_no_state(app):
     before = app.state()
     app.screenshot()
     assert app.state() == before
+
+
+def test_a_menu_covers_the_scene_and_the_hud_though_render_is_used_later(app):
+    app.use(render)
+    app.insert(Theme(accent=GREEN))
+    app.world.spawn(Menu(Button("Play")))
+    app.world.spawn(Transform(400, 300), render.Circle(300, "red", layer=1e6, hud=True))
+    assert app.screenshot().get_at((270, 300))[:3] == GREEN
+
+
+def test_chinese_characters_have_glyphs_of_their_own(app):
+    app.world.spawn(menu := Menu(Label("將")))
+    general = pygame.surfarray.array3d(app.screenshot())
+    menu["將"].text = "帥"
+    assert not np.array_equal(general, pygame.surfarray.array3d(app.screenshot()))

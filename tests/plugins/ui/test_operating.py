@@ -279,7 +279,18 @@ def test_a_mistake_is_named(world, make, message):
         make(world)
 
 
-KEYS = ["up", "down", "left", "right", "tab", "return", "backspace", "pad_y", "mouse_left", "escape"]
+KEYS = [
+    "up",
+    "down",
+    "left",
+    "right",
+    "tab",
+    "return",
+    "backspace",
+    "pad_y",
+    "mouse_left",
+    "escape",
+]
 
 
 @given(st.lists(st.tuples(st.sampled_from(KEYS), st.integers(0, 3), st.booleans()), max_size=15))
