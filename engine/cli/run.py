@@ -57,9 +57,10 @@ def _play(game: Game, flags: argparse.Namespace, options: dict[str, Any], stdout
         stack.callback(lambda: driver.app.close())
         if flags.record or not (flags.headless or flags.watch):
             from engine.replay.recorder import Recorder
+            from engine.replay.setup import Setup
 
-            run = {"options": options, "seed": flags.seed, "tick_rate": flags.tick_rate}
-            recorder = Recorder(app, game=game, name=flags.game, path=flags.record, **run)
+            setup = Setup(flags.game, options, flags.seed, flags.tick_rate)
+            recorder = Recorder(app, setup, flags.record)
             stack.callback(recorder.close)
         game.install(app, options, player=not flags.headless)
         if flags.profile:
@@ -72,8 +73,8 @@ def _play(game: Game, flags: argparse.Namespace, options: dict[str, Any], stdout
             with _stopping_between_ticks(driver) as signals:
                 driver.run()
         except Exception as error:
-            if recorder and not flags.headless and (path := recorder.save_crash(error)):
-                error.add_note(f"to see it again: engine replay {path}")
+            if recorder and not flags.headless:
+                recorder.leave_crash_replay(error)
             raise
         _write_results(driver.app, flags, stdout)
     if flags.profile:

@@ -22,15 +22,16 @@ _SCALARS = frozenset({int, float, str, bool, type(None)})
 
 def snapshot(world: World) -> dict[str, Any]:
     """The tick, the entities and the resources, keyed by class name."""
-    entities = {str(entity): _by_name(own.values()) for entity, own in world._entities.items()}
+    entities = {str(entity): by_name(own.values()) for entity, own in world._entities.items()}
     return {
         "tick": world.resource(Time).tick,
         "entities": entities,
-        "resources": dict(sorted(_by_name(world._resources.by_kind.values()).items())),
+        "resources": dict(sorted(by_name(world._resources.by_kind.values()).items())),
     }
 
 
-def _by_name(objects: Iterable[object]) -> dict[str, Any]:
+def by_name(objects: Iterable[object]) -> dict[str, Any]:
+    """Those of `objects` that are state, as JSON data keyed by class name."""
     named: dict[str, Any] = {}
     for each in objects:
         if (data := _plain(each, ())) is not _OMITTED:

@@ -5,13 +5,14 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import chdir, suppress
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from engine.errors import EngineError
 from engine.loading.finder import bundled_games, installed
-from engine.loading.game import Game, find_game
+from engine.loading.game import Game
 from engine.resources.assets import BUNDLED
 
 _LIBRARIES = ("numpy", "numba", "pygame-ce", "pymunk")
@@ -37,17 +38,16 @@ class Whereabouts:
         folder = file.resolve().parent
         return cls(name, str(path), _way(project, path), _way(folder, path))
 
-    def find(self, file: Path) -> Game:
-        """Import the game for the replay at `file`, as `engine run` would have in its project."""
+    def find(self, file: Path) -> tuple[Path, str]:
+        """For the replay at `file`: the folder to work in, and the game's name from there."""
         for project, way in self._ways(file.resolve().parent):
             if _has_plugin(project / way):
-                with chdir(project):
-                    return find_game(way)
+                return project, way
         short = self.name.removeprefix("games/")
         if not self.absolute and short in bundled_games():
-            return find_game(f"games/{short}")
+            return Path.cwd(), f"games/{short}"
         if short in installed("engine.games"):
-            return find_game(short)
+            return Path.cwd(), short
         raise EngineError(
             f"{file} is a replay of {self.name!r}, which is not here; "
             "run this in the game's project, or give --game GAME"
@@ -56,8 +56,7 @@ class Whereabouts:
     def _ways(self, folder: Path) -> Iterator[tuple[Path, str]]:
         if way := self.from_project:
             yield Path.cwd(), way
-            if not way.startswith(".."):
-                yield from ((project, way) for project in (folder, *folder.parents))
+            yield from ((project, way) for project in (folder, *folder.parents))
         for way in filter(None, (self.from_file, self.absolute)):
             yield Path.cwd(), str(folder / way)
 
@@ -69,6 +68,7 @@ class Whereabouts:
         return str(old), str(new)
 
 
+@cache
 def this_platform() -> dict[str, str]:
     """All that can change the last bits of a float."""
     import platform

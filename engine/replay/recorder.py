@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import asdict
-from enum import Enum
 from pathlib import Path
 from time import monotonic, strftime
 from typing import Any
 
 from engine.errors import EngineError
 from engine.files import write_atomically
-from engine.loading.game import Game
 from engine.replay import answers
 from engine.replay.format import MAX_BYTES, MAX_TICKS, encode, pack
 from engine.replay.origin import Whereabouts, this_platform
-from engine.replay.states import Flat, capture, changes
-from engine.replay.writing import GrowingFile, refuse_other_file
+from engine.replay.setup import Setup
+from engine.replay.tracker import Tracker
+from engine.replay.writing import GrowingFile, command_for, refuse_other_file, unused
 from engine.resources.outside import Outside
 from engine.resources.window import Canvas
 from engine.runtime.app import App
@@ -25,6 +25,8 @@ from engine.runtime.runner import Observer
 
 FLUSH_SECONDS = 1.0
 """The most play that a kill can lose."""
+LEAST_SPACING, MOST_SPACING = 60, 3600
+"""Ticks from one checkpoint to the next."""
 
 _ROOM = MAX_BYTES - 2**20  # the rest is for the header and the ending
 
@@ -32,28 +34,17 @@ _ROOM = MAX_BYTES - 2**20  # the rest is for the header and the ending
 class Recorder(Observer):
     """Records an app. Make it before the game is installed, and `close` it before the app.
 
-    With no `path` it only remembers the input, for `save_crash`. `spacing` fixes the ticks from one
-    checkpoint to the next.
+    With no `path` it keeps the run in memory for `save`, and takes `checkpoints` only if asked.
     """
 
     def __init__(
-        self,
-        app: App,
-        *,
-        game: Game,
-        name: str,
-        options: Mapping[str, Any],
-        seed: int,
-        tick_rate: float,
-        path: Path | None,
-        spacing: int | None = None,
+        self, app: App, setup: Setup, path: Path | None = None, *, checkpoints: bool = False
     ) -> None:
         if path is not None:
             refuse_other_file(path)
-        self._app, self._input, self._spacing = app, app.input, spacing
-        self._game, self._name, self._project, self._path = game, name, Path.cwd(), path
-        spelt = {key: _spell(value) for key, value in options.items()}
-        self._run = {"options": spelt, "seed": seed, "tick_rate": tick_rate}
+        self._app, self._input, self._setup, self._path = app, app.input, setup, path
+        self._game, self._project = setup.game, Path.cwd()
+        self._tracker = Tracker(app.world) if checkpoints or path else None
         self._file: GrowingFile | None = None
         self._records: list[Any] = []
         self._texts: list[bytes] = []
@@ -62,17 +53,17 @@ class Recorder(Observer):
         """Counts of ticks."""
         self._asked: list[str] = []
         """The names fetched since the latest tick began."""
-        self._state: Flat = {}
         self._checkpoint_at, self._flush_at = -1, 0.0
         self._full = self._closed = False
+        outside = app.world.resource(Outside)
+        self._earlier, outside._tape = outside._tape, self
         app.observers.append(self)
-        app.world.resource(Outside)._tape = self
 
     def before_tick(self) -> None:
-        if not self._begun and self._path is not None:
-            self._open(self._path)
+        if not self._begun:
+            self._open()
         if self._input._applied:
-            self._records.append(("input", self._done, self._input._applied[:]))
+            self._note_input()
         self._asked.clear()
         self._begun += 1
 
@@ -80,78 +71,100 @@ class Recorder(Observer):
         self._done += 1
         if self._done == self._checkpoint_at:
             self._checkpoint()
-        if monotonic() >= self._flush_at:
+        elif monotonic() >= self._flush_at:
             self._flush(("reached", self._done))
 
     def fetch(self, name: str, source: Callable[[], Any]) -> Any:
         """Ask the source, and note its answer unless that is None."""
         self._asked.append(name)
         try:
-            answer = source()
+            answer = source() if self._earlier is None else self._earlier.fetch(name, source)
         except Exception as error:
-            self._note(name, error)
+            self._note_answer(name, error)
             raise
         if answer is not None:
-            self._note(name, answer)
+            self._note_answer(name, answer)
         return answer
 
     def close(self) -> None:
         """End the recording. Called while an exception is in flight, it records that crash."""
-        if self._closed:
-            return
         error = sys.exception()
-        if self._path is not None and not self._begun and error is None and self._app._started:
-            self._open(self._path)
-        self._closed = True
-        if self._file is not None:
-            if isinstance(error, Exception):
-                self._flush(self._crash(error))
-            else:
-                if self._begun == self._done:  # else it was interrupted halfway through a tick
-                    self._checkpoint()
-                self._flush(("end", self._done, None))
-            self._file.close()
+        self._end(error if isinstance(error, Exception) else None)
 
-    def save_crash(self, error: BaseException) -> Path | None:
-        """Write a replay that ends in this error, and return its path; None if that fails."""
-        self.close()
-        path = self._path or self._crash_path()
-        try:
-            self.save(path, self._crash(error))
-        except EngineError:
-            return None
-        return path
-
-    def save(self, path: Path, ending: tuple[Any, ...]) -> None:
-        """Write all that has been recorded, with this `end` record."""
-        self._flush()
+    def save(self, path: Path, error: Exception | None = None) -> None:
+        """End the recording, in this error if there was one, and write it whole to `path`."""
+        self._end(error)
         if self._full:
             raise EngineError(f"cannot write {path}: the run is too long for a replay")
-        write_atomically(path, pack([self._header(path), *self._texts, encode([ending])]))
+        write_atomically(path, pack([self._header(path), *self._texts]))
 
-    def _open(self, path: Path) -> None:
+    def leave_crash_replay(self, error: Exception) -> None:
+        """Write a replay that ends in this error, and add a note to the error that says where."""
+        if isinstance(error, EngineError) and not self._begun:
+            return  # a refusal to start, which the same command shows again
+        for path in self._crash_paths():
+            with suppress(EngineError, OSError):
+                self.save(path, error)
+                error.add_note(f"to see it again: {command_for(path)}")
+                return
+
+    def _open(self) -> None:
         """Not until the game has started, so that a mistyped option costs no earlier recording."""
-        self._file = GrowingFile(path)
-        self._file.append(self._header(path))
+        if self._path is not None:
+            self._file = GrowingFile(self._path)
+            self._file.append(self._header(self._path))
+        self._flush(("reached", 0))
         self._checkpoint()
-        self._flush()
-        self._flush_at = 0  # so that the first tick is written too
+
+    def _end(self, error: Exception | None) -> None:
+        if self._closed:
+            return
+        self._closed = True
+        between_ticks = self._begun == self._done
+        if error is not None:
+            if between_ticks and self._input._applied:  # a frame sees the next tick's input
+                self._note_input()
+            alpha = self._app.world.resource(Canvas).alpha if between_ticks else None
+            crash = {"cause": f"{type(error).__name__}: {error}", "alpha": alpha}
+            self._flush(("end", self._begun, crash))
+        elif self._app._started:
+            if not self._begun:
+                self._open()
+            elif between_ticks:
+                self._checkpoint()
+            self._flush(("end", self._done, None))
+        if self._file is not None:
+            self._file.close()
 
     def _header(self, path: Path) -> bytes:
-        game = asdict(Whereabouts.of(self._game, self._name, self._project, path))
-        return encode([("header", {"game": game, **self._run, "platform": this_platform()})])
+        run = asdict(self._setup)
+        game = asdict(Whereabouts.of(self._game, run.pop("name"), self._project, path))
+        return encode([("header", {"game": game, **run, "platform": this_platform()})])
 
-    def _note(self, name: str, answer: object) -> None:
+    def _note_input(self) -> None:
+        self._records.append(("input", self._done, self._input._applied[:]))
+
+    def _note_answer(self, name: str, answer: object) -> None:
         nth = self._asked.count(name) - 1
         self._records.append(("answer", self._begun - 1, name, nth, *answers.store(answer)))
 
     def _checkpoint(self) -> None:
-        state = capture(self._app.world)
-        if self._full or state == self._state:
+        if self._tracker is None or self._full:
             return
-        self._records.append(("state", self._done, *changes(self._state, state)))
-        self._state = state
-        self._checkpoint_at = self._done + (self._spacing or spacing_for(state))
+        changed, gone = self._tracker.update()
+        if changed or gone:
+            self._flush(("state", self._done, changed, gone), ("reached", self._done))
+        self._checkpoint_at = self._done + self._spacing(self._tracker)
+
+    def _spacing(self, tracker: Tracker) -> int:
+        """Wide enough to keep the cost near a fiftieth of the game's own.
+
+        Both are estimated from sizes rather than timed, so that a run always gives the same file.
+        """
+        if not self._done:
+            return LEAST_SPACING
+        cost = len(encode(tracker.reread)) + 6 * len(tracker.state)
+        return min(max(cost // (2 * len(self._app._entries) + 1), LEAST_SPACING), MOST_SPACING)
 
     def _flush(self, *last: tuple[Any, ...]) -> None:
         records, self._records = [*self._records, *last], []
@@ -170,35 +183,12 @@ class Recorder(Observer):
         else:
             self._file.append(text)
 
-    def _crash(self, error: BaseException) -> tuple[Any, ...]:
-        between_ticks = self._begun == self._done
-        alpha = self._app.world.resource(Canvas).alpha if between_ticks else None
-        return "end", self._begun, {"cause": f"{type(error).__name__}: {error}", "alpha": alpha}
-
-    def _crash_path(self) -> Path:
+    def _crash_paths(self) -> Iterator[Path]:
         from tempfile import mkdtemp
 
-        folder = self._app.world.resource(Outside).user_folder or Path(mkdtemp(prefix="engine-"))
-        return unused(folder / "crashes" / f"{self._game.name}-{strftime('%Y%m%d-%H%M%S')}.replay")
-
-
-def spacing_for(state: Flat) -> int:
-    """Ticks until the next checkpoint: the larger the state, the more, to keep the cost level."""
-    return min(max(60, 4 * sum(len(each) for each in state.values() if type(each) is dict)), 3600)
-
-
-def unused(path: Path) -> Path:
-    """`path`, with a number added if a file is there."""
-    chosen, number = path, 1
-    while chosen.exists():
-        number += 1
-        chosen = path.with_stem(f"{path.stem}-{number}")
-    return chosen
-
-
-def _spell(value: object) -> object:
-    if isinstance(value, list | tuple):
-        return [_spell(item) for item in value]
-    if isinstance(value, Enum):
-        return value.name
-    return value if isinstance(value, int | float | str | None) else str(value)
+        name = f"{self._game.name}-{strftime('%Y%m%d-%H%M%S')}.replay"
+        if self._path is not None:
+            yield self._path
+        if folder := self._app.world.resource(Outside).user_folder:
+            yield unused(folder / "crashes" / name)
+        yield Path(mkdtemp(prefix="engine-"), name)

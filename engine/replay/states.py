@@ -1,4 +1,4 @@
-"""States as checkpoints: taking them, storing what changed, and telling two apart."""
+"""Telling two states apart, and saying where."""
 
 from __future__ import annotations
 
@@ -7,9 +7,6 @@ import math
 from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple, TypeAlias
-
-from engine.ecs.snapshot import snapshot
-from engine.ecs.world import World
 
 Flat: TypeAlias = dict[str, Any]
 """`state()` in one dict: entities by number and resources by name."""
@@ -21,25 +18,6 @@ RELATIVE_TOLERANCE, ABSOLUTE_TOLERANCE = 1e-9, 1e-6
 MOST_SHOWN = 20
 _WIDEST = 120
 _ABSENT: Any = object()
-
-
-def capture(world: World) -> Flat:
-    """The world's state now."""
-    state = snapshot(world)
-    return {**state["entities"], **state["resources"]}
-
-
-def changes(old: Flat, new: Flat) -> tuple[Flat, list[str]]:
-    """The entries of `new` that `old` lacks or has otherwise, and the keys that are gone."""
-    changed = {key: value for key, value in new.items() if old.get(key, _ABSENT) != value}
-    return changed, [key for key in old if key not in new]
-
-
-def advance(state: Flat, changed: Flat, gone: list[str]) -> None:
-    """Apply what `changes` gave."""
-    state.update(changed)
-    for key in gone:
-        state.pop(key, None)
 
 
 class Difference(NamedTuple):
@@ -89,10 +67,11 @@ def list_differences(found: Iterator[Difference], first: str, second: str) -> st
 
 def place(path: tuple[str | int, ...]) -> str:
     """A field in words, such as `entity 3 Transform.x` or `resource Score.best[0]`."""
-    top = str(path[0])
-    owner, steps = (f"entity {top} ", path[1:]) if top.isdigit() else ("resource ", path)
+    top, *steps = path
     field = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps)
-    return (owner + field.removeprefix(".")).rstrip()
+    if str(top).isdigit():
+        return f"entity {top} {field.removeprefix('.')}".rstrip()
+    return f"{top}{field}" if " " in str(top) else f"resource {top}{field}"
 
 
 def _show(value: object) -> str:

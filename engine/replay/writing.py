@@ -1,5 +1,6 @@
-"""A replay file that grows while the game is played."""
+"""Putting a replay on the disk, where it destroys nothing."""
 
+import shlex
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -49,3 +50,17 @@ def refuse_other_file(path: Path) -> None:
                 start = file.read(len(SIGNATURE))
             if not SIGNATURE.startswith(start):
                 raise EngineError(f"{path} exists and is no replay; choose another name")
+
+
+def unused(path: Path) -> Path:
+    """`path`, with a number added if a file is there."""
+    chosen, number = path, 1
+    while chosen.exists():
+        number += 1
+        chosen = path.with_stem(f"{path.stem}-{number}")
+    return chosen
+
+
+def command_for(path: Path) -> str:
+    """What to type to watch a replay."""
+    return shlex.join(["engine", "replay", str(path)])

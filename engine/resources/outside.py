@@ -27,6 +27,7 @@ class Outside(AutoResource, Transient):
         It differs from run to run, so read it only inside `fetch` and `act`.
         """
         self._sealed = False
+        """Whether nothing is to be fetched or done, as in a replay and under `engine check`."""
         self._tape: Tape | None = None
 
     def fetch(self, name: str, source: Callable[[], T]) -> T | None:
@@ -48,7 +49,7 @@ class Outside(AutoResource, Transient):
 
     def read(self, path: Path | str, limit: int = 16 * 2**20) -> bytes:
         """The contents of a file of at most `limit` bytes. A replay carries them with it."""
-        data: bytes = self._ask("file", lambda: _read(Path(path), limit))
+        data: bytes = self._ask(f"file {Path(path).name}", lambda: _read(Path(path), limit))
         return data
 
     def _ask(self, name: str, source: Callable[[], Any]) -> Any:

@@ -105,9 +105,10 @@ class Runner:
         token = compiling_at_once.set(True) if opening else None
         try:
             with self._world._working():
+                wrappers = self._observers and [*filter(_wraps_systems, self._observers)]
                 for entry in entries:
                     run: Callable[[], object] = self._bound[entry]
-                    for observer in self._observers:
+                    for observer in wrappers:
                         run = partial(observer.run_system, entry, run)
                     try:
                         run()
@@ -155,3 +156,8 @@ class Runner:
     def _admits(self, entry: Scheduled) -> bool:
         current = self._world._resources.by_kind
         return all(any(current.get(type(s)) is s for s in gate) for gate in entry.gates)
+
+
+def _wraps_systems(observer: Observer) -> bool:
+    """One that watches only ticks, as the recorder does, must not slow each system."""
+    return type(observer).run_system is not Observer.run_system

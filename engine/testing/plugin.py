@@ -7,6 +7,7 @@ import pytest
 
 from engine.ecs.world import World
 from engine.runtime.app import App
+from engine.testing.replays import pytest_collect_file as pytest_collect_file
 from engine.testing.screenshots import UPDATE
 
 

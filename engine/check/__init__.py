@@ -1,0 +1,1 @@
+"""`engine check`: playing a game at random to find its faults."""

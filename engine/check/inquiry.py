@@ -1,0 +1,155 @@
+"""From a sighting in a long run to its cause and a short replay."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from itertools import zip_longest
+from pathlib import Path
+
+from engine.check.faults import Fault
+from engine.check.script import Script
+from engine.check.shrinking import shrink
+from engine.check.tracing import SET_UP, Parting, parting, trace
+from engine.check.trial import Run, Watch, record, rerun
+from engine.check.workers import Worker
+from engine.replay.setup import Setup
+
+_TRACED_TICKS = 200
+_TAKE_RNG = "Take `rng: Rng` as a parameter and draw from that."
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """A run that went wrong. Without a fault of its own, it went otherwise when it was repeated."""
+
+    setup: Setup
+    run: Run
+    watch: Watch | None
+    elsewhere: bool = False
+    """Whether it took another process for that."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A fault, and the input that shows it."""
+
+    fault: Fault
+    script: Script
+
+
+def hash_seeds(setup: Setup) -> tuple[int, int]:
+    """Those of the process that plays a seed, and of the one that repeats it."""
+    return 2 * setup.seed + 1, 2 * setup.seed + 2
+
+
+def first_difference(one: Run, two: Run) -> int | None:
+    """How many ticks had been run when two runs were first seen to differ."""
+    for a, b in zip_longest(one.digests, two.digests):
+        if a != b:
+            return int((a or b)[0])
+    return None
+
+
+def inquire(sighting: Sighting, path: Path) -> Finding:
+    """Shrink the input, find the cause, and write the replay to `path`."""
+    if sighting.run.fault is None:
+        return _into_nondeterminism(sighting, path)
+    return _into_fault(sighting, sighting.run.fault, path)
+
+
+def _into_fault(sighting: Sighting, fault: Fault, path: Path) -> Finding:
+    setup, long = sighting.setup, sighting.run.script
+    with Worker(hash_seeds(setup)[0]) as worker:
+
+        def attempt(script: Script, watch: Watch | None) -> Script | None:
+            run = worker.call(rerun, setup, script, watch)
+            return run.script if run.fault and run.fault.where == fault.where else None
+
+        cheapest_first = (None, Watch(), Watch(frames_every=1))
+        watch = next((each for each in cheapest_first if attempt(long, each)), sighting.watch)
+        short = shrink(long, lambda script: attempt(script, watch))
+
+    # Each in a new process, as `engine replay` will be.
+    for script in (short, long):
+        with Worker(hash_seeds(setup)[0]) as worker:
+            closely = Watch(1, 1, script.ticks - 1)
+            run = worker.call(record, setup, script, closely, path)
+            if (
+                run.fault and run.script.ticks < script.ticks
+            ):  # so that the last tick is looked into
+                closely = Watch(1, 1, run.script.ticks - 1)
+                run = max(worker.call(record, setup, run.script, closely, path), run, key=_failed)
+            if run.fault:
+                return Finding(run.fault, run.script)
+    with Worker(hash_seeds(setup)[0]) as worker:
+        worker.call(record, setup, long, None, path)
+    doubt = "The same input did not bring it about again, so the game is also nondeterministic."
+    advice = f"If it uses Python's `random` or the clock: {_TAKE_RNG}"
+    return Finding(replace(fault, cause=f"{fault.cause}\n{doubt} {advice}"), long)
+
+
+def _failed(run: Run) -> bool:
+    return run.fault is not None
+
+
+def _into_nondeterminism(sighting: Sighting, path: Path) -> Finding:
+    setup, long = sighting.setup, sighting.run.script
+    with _pair(sighting) as (one, two):
+
+        def attempt(script: Script) -> Script | None:
+            run = one.call(rerun, setup, script, sighting.watch)
+            ticks = first_difference(run, two.call(rerun, setup, script, Watch()))
+            return None if ticks is None else run.script.up_to(ticks)
+
+        short = shrink(attempt(long) or long, attempt)
+
+    # A game that gambles may go the same way twice by chance.
+    for script, start in [(short, max(short.ticks - _TRACED_TICKS, 0))] * 3 + [(long, 0)] * 2:
+        with _pair(sighting) as (one, two):
+            first = one.call(trace, setup, script, sighting.watch, start)
+            found = parting(first, two.call(trace, setup, script, None, start))
+            if found and (start == 0 or found.step.system != SET_UP):
+                script = script.up_to(found.step.tick + 1)
+                two.call(record, setup, script, None, path)
+                return Finding(Fault("nondeterminism", "", _explain(found, sighting)), script)
+    with Worker(hash_seeds(setup)[0]) as worker:
+        worker.call(record, setup, long, None, path)
+    cause = f"two runs with the same input differed, but later ones did not.\n{_suspects(sighting)}"
+    return Finding(Fault("nondeterminism", "", cause), long)
+
+
+@contextmanager
+def _pair(sighting: Sighting) -> Iterator[tuple[Worker, Worker]]:
+    first, second = hash_seeds(sighting.setup)
+    with Worker(first) as one:
+        if not sighting.elsewhere:
+            yield one, one
+            return
+        with Worker(second) as two:
+            yield one, two
+
+
+def _explain(found: Parting, sighting: Sighting) -> str:
+    step, gambler = found.step, found.gambler
+    advice = _suspects(sighting)
+    if gambler:
+        who = "It" if gambler.system == step.system else f"Before that, {gambler.system}"
+        advice = f"{who} draws from {gambler.drew_from}, which the engine never seeds. {_TAKE_RNG}"
+    return (
+        f"{step.system} is the first whose results differ between two runs with the same input, "
+        f"in tick {step.tick}:\n{found.fields}\n{advice}"
+    )
+
+
+def _suspects(sighting: Sighting) -> str:
+    if sighting.elsewhere:
+        return (
+            "It takes two processes to see this. Look for a loop over a set of strings (sort it), "
+            "for hash(), and for random numbers drawn on import (use Rng)."
+        )
+    return (
+        "Look for the clock (use Time), for randomness (use Rng), for id(), for a variable of a "
+        "module or class (use a resource), and for a private field that DRAW changes."
+    )

@@ -1,0 +1,93 @@
+"""Playing many seeds side by side, until one goes wrong."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+from engine.check.growth import LEAST_GROWTH, LONG_TICKS, Pile
+from engine.check.inquiry import Sighting, first_difference, hash_seeds
+from engine.check.trial import Run, Watch, explore, rerun
+from engine.check.workers import Crew, Worker
+from engine.errors import EngineError
+from engine.replay.setup import Setup
+
+FRAMES_EVERY = 4
+"""Ticks. Each seed draws different ones, so that this many seeds cover them all."""
+
+
+@dataclass
+class Survey:
+    """What came of the seeds."""
+
+    ticks: int = 0
+    runs: int = 0
+    systems: set[str] = field(default_factory=set)
+    keys: set[str] = field(default_factory=set)
+    pile: Pile | None = None
+    sighting: Sighting | None = None
+    """That of the lowest seed, so that it owes nothing to which process was faster."""
+
+
+def survey(setups: Sequence[Setup], ticks: int, jobs: int, tell: Callable[[int], None]) -> Survey:
+    """Play each for `ticks`, in `jobs` processes at a time. `tell` hears of the ticks done."""
+    result, crew = Survey(), Crew()
+    growing: list[tuple[Pile, Setup]] = []
+    pool = ThreadPoolExecutor(jobs)
+    try:
+        played = pool.map(lambda setup: _play_seed(crew, setup, ticks, tell), setups)
+        for setup, (runs, result.sighting) in zip(setups, played, strict=True):
+            if result.sighting:
+                return result
+            for run in runs:
+                result.ticks += run.script.ticks
+                result.runs += 1
+                result.systems |= run.systems
+                result.keys.update(run.keys)
+                growing += [(run.pile, setup)] if run.pile else []
+    finally:
+        crew.dismiss()
+        pool.shutdown(cancel_futures=True)
+    if growing:
+        _watch_grow(max(growing, key=lambda each: each[0])[1], 2 * ticks, result)
+    return result
+
+
+def _play_seed(
+    crew: Crew, setup: Setup, ticks: int, tell: Callable[[int], None]
+) -> tuple[list[Run], Sighting | None]:
+    """Play, repeat that in the same process, and repeat it in another."""
+    watch = Watch(FRAMES_EVERY, 1 + setup.seed % FRAMES_EVERY)
+    first, second = hash_seeds(setup)
+    try:
+        with crew.hire(first) as worker:
+            runs = worker.call(explore, setup, ticks, watch, tell=tell)
+            if runs[-1].fault:
+                return [], Sighting(setup, runs[-1], watch)
+            if sighting := _repeat(worker, setup, runs, watch, elsewhere=False):
+                return [], sighting
+        with crew.hire(second) as worker:
+            return runs, _repeat(worker, setup, runs, watch, elsewhere=True)
+    except EngineError as error:
+        raise EngineError(f"with seed {setup.seed}, {error}") from None
+
+
+def _repeat(
+    worker: Worker, setup: Setup, runs: list[Run], watch: Watch, *, elsewhere: bool
+) -> Sighting | None:
+    for run in runs:
+        if first_difference(run, worker.call(rerun, setup, run.script, Watch())) is not None:
+            return Sighting(setup, run, watch, elsewhere)
+    return None
+
+
+def _watch_grow(setup: Setup, ticks: int, result: Survey) -> None:
+    """Play on for longer, to tell a pile from a crowd that is still filling up."""
+    with Worker(hash_seeds(setup)[0]) as worker:
+        runs = worker.call(explore, setup, max(ticks, LONG_TICKS), None, tell=lambda amount: None)
+    if runs[-1].fault:
+        result.sighting = Sighting(setup, runs[-1], None)
+    longest = max(runs, key=lambda run: run.script.ticks)
+    if longest.pile and longest.pile.growth >= LEAST_GROWTH:
+        result.pile = longest.pile

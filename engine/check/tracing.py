@@ -1,0 +1,110 @@
+"""What each system of a run did, so as to name the first at which two runs part."""
+
+from __future__ import annotations
+
+import random
+import sys
+from collections.abc import Callable
+from typing import NamedTuple
+
+from engine.check.faults import label
+from engine.check.script import Script
+from engine.check.trial import Trial, Watch
+from engine.ecs.snapshot import by_name
+from engine.replay.setup import Setup
+from engine.replay.states import Flat, differences, list_differences
+from engine.replay.tracker import Tracker, advance
+from engine.resources.time import Time
+from engine.runtime.app import App
+from engine.runtime.runner import Observer
+from engine.runtime.schedule import Scheduled, Stage
+
+SET_UP = "the game's set-up"
+
+
+class Step(NamedTuple):
+    """The results of one system, or of all that came before the trace."""
+
+    tick: int
+    system: str
+    changed: Flat
+    gone: list[str]
+    sent: Flat
+    """Its events, and the states that it asked for."""
+    drew_from: str
+    """The name of an unseeded generator, if it used one."""
+
+
+class Parting(NamedTuple):
+    """Where two runs first differ."""
+
+    step: Step
+    fields: str
+    gambler: Step | None
+    """The latest step up to there that used an unseeded generator."""
+
+
+def trace(setup: Setup, script: Script, watch: Watch | None, start: int) -> list[Step]:
+    """Play a script, and note each step from the tick `start` on."""
+    trial = Trial(setup)
+    tracer = _Tracer(trial.app, start)
+    trial.follow(script, watch)
+    return tracer.steps
+
+
+def parting(first: list[Step], second: list[Step]) -> Parting | None:
+    """Compare two traces."""
+    one: Flat = {}
+    two: Flat = {}
+    gambler = None
+    for a, b in zip(first, second, strict=False):
+        advance(one, a.changed, a.gone)
+        advance(two, b.changed, b.gone)
+        gambler = a if a.drew_from else gambler
+        found = differences(one | a.sent, two | b.sent) if a[:5] != b[:5] else iter(())
+        if fields := list_differences(found, "first", "then"):
+            return Parting(a, fields, gambler)
+    return None
+
+
+class _Tracer(Observer):
+    def __init__(self, app: App, start: int) -> None:
+        self.steps: list[Step] = []
+        self._world, self._start, self._tracker = app.world, start, Tracker(app.world)
+        self._generators = _generators()
+        self._read: dict[type, int] = {}
+        app.observers.append(self)
+
+    def run_system(self, entry: Scheduled, run: Callable[[], object]) -> None:
+        if entry.moment is Stage.DRAW or self._world.resource(Time).tick < self._start:
+            run()
+            return
+        if not self.steps:
+            self._note(SET_UP)
+        self._generators = _generators()
+        try:
+            run()
+        finally:
+            self._note(label(entry))
+
+    def _note(self, system: str) -> None:
+        world = self._world
+        sent: Flat = {f"next {k.__name__}": s.name for k, s in world._resources.pending.items()}
+        for kind, channel in world._channels.items():
+            if events := channel.read(self._read.get(kind, 0), channel.end):
+                sent[f"event {kind.__name__}"] = [by_name([e]).get(kind.__name__) for e in events]
+            self._read[kind] = channel.end
+        now = _generators()
+        used = next((name for name, old in self._generators.items() if now[name] != old), "")
+        changed, gone = self._tracker.update()
+        self.steps.append(Step(world.resource(Time).tick, system, changed, gone, sent, used))
+
+
+def _generators() -> dict[str, object]:
+    """The state of each global generator."""
+    numpy = sys.modules.get("numpy.random")
+    state = numpy and numpy.get_state()
+    return {
+        "Python's `random`": random.getstate(),
+        "`numpy.random`": state and (state[1][0], state[2]),
+    }

@@ -1,0 +1,168 @@
+"""One run of a game under watch. This, and all that uses it, is for a worker process."""
+
+from __future__ import annotations
+
+import faulthandler
+import math
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from engine.check.faults import Fault
+from engine.check.growth import Census, Pile
+from engine.check.restless import RestlessPlayer
+from engine.check.script import Event, Script
+from engine.check.watchdog import Watchdog
+from engine.replay.recorder import Recorder
+from engine.replay.setup import Setup
+from engine.resources.window import Quit
+from engine.runtime.runner import Observer
+from engine.runtime.schedule import Scheduled
+
+PATIENCE = 120
+"""Seconds that `_BEAT` ticks may take. Then the game has hung, and the worker ends."""
+MOST_RUNS = 40
+"""Of one seed, when the game keeps quitting."""
+
+_BEAT = 20
+_MOST_ENTITIES = 100_000  # that a run may add; a pile this large needs no more proof
+
+
+class Watch(NamedTuple):
+    """The arguments of a `Watchdog`."""
+
+    frames_every: int = 0
+    first_frame: int = 1
+    closely_from: float = math.inf
+
+
+@dataclass
+class Run:
+    """How a trial went."""
+
+    script: Script
+    """The input as the game saw it, up to the fault if there was one."""
+    fault: Fault | None
+    digests: list[tuple[int, int]]
+    systems: set[str]
+    """Those that ran."""
+    pile: Pile | None = None
+    keys: list[str] = field(default_factory=list)
+
+
+class Trial(Observer):
+    """A sealed app, to which more observers may be added before `run`."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.app = setup.sealed_app()
+        self.error: Exception | None = None
+        self._setup = setup
+        self._events: list[Event] = []
+        self._ticks = 0
+        self._ran: set[Scheduled] = set()
+        self._running: Scheduled | None = None
+        self.app.observers.append(self)
+
+    def before_tick(self) -> None:
+        self._events += [(self._ticks, change) for change in self.app.input._applied]
+        self._ticks += 1
+
+    def run_system(self, entry: Scheduled, run: Callable[[], object]) -> None:
+        self._ran.add(entry)
+        self._running = entry
+        run()
+        self._running = None
+
+    def run(self, ticks: int, act: Callable[[int], None], watch: Watch | None) -> Run:
+        """Play until the ticks are done, the game quits or it has a fault. `act` makes input."""
+        watchdog = None
+        try:
+            with self.app:
+                self._setup.install(self.app)
+                watchdog = None if watch is None else Watchdog(self.app, *watch)
+                self._play(ticks, act)
+                if watchdog:
+                    watchdog.look()
+        except SystemExit:
+            pass  # another way to quit
+        except Exception as error:
+            self.error = error
+        finally:
+            faulthandler.cancel_dump_traceback_later()
+        return Run(
+            Script(self._ticks, tuple(self._events)),
+            None if self.error is None else Fault.of(self.error, self._running),
+            watchdog.digests if watchdog else [],
+            set(map(listed, self._ran)),
+        )
+
+    def follow(self, script: Script, watch: Watch | None) -> Run:
+        """Play a script. What a device could not do in one tick waits for the next."""
+        changes = defaultdict(list)
+        for tick, change in script.events:
+            changes[tick].append(change)
+
+        def act(tick: int) -> None:
+            for change in changes.get(tick, ()):
+                self.app.input._queue(change)
+
+        return self.run(script.ticks, act, watch)
+
+    def _play(self, ticks: int, act: Callable[[int], None]) -> None:
+        world = self.app.world
+        for tick in range(max(ticks, 1)):
+            if tick % _BEAT == 0:
+                faulthandler.dump_traceback_later(PATIENCE, exit=True)
+            act(tick)
+            if tick == 0:
+                self.app.step(0)
+                crowded = len(world._entities) + _MOST_ENTITIES
+            if tick == ticks or world.events(Quit) or len(world._entities) > crowded:
+                return
+            self.app.step()
+
+
+def listed(system: Scheduled) -> str:
+    """A system's line in the list of those that never ran."""
+    return f"{system.name} ({system.moment}, {system.plugin})"
+
+
+def explore(
+    setup: Setup, ticks: int, watch: Watch | None, tell: Callable[[int], None]
+) -> list[Run]:
+    """Have a restless player use up the ticks, starting over whenever the game quits."""
+    player = RestlessPlayer(setup.seed)
+
+    def act(tick: int) -> None:
+        if tick % _BEAT == _BEAT - 1:
+            tell(_BEAT)
+        player.act(tick)
+
+    runs: list[Run] = []
+    while True:
+        trial = Trial(setup)
+        census = Census(trial.app)
+        player.sit_down(trial.app)
+        runs.append(run := trial.run(ticks, act, watch))
+        run.pile, run.keys = census.pile(), list(player.known)
+        ticks -= run.script.ticks
+        if run.fault or ticks <= 0 or len(runs) == MOST_RUNS:
+            return runs
+        player.regret()
+
+
+def rerun(setup: Setup, script: Script, watch: Watch | None) -> Run:
+    """Play a script."""
+    return Trial(setup).follow(script, watch)
+
+
+def record(setup: Setup, script: Script, watch: Watch | None, path: Path) -> Run:
+    """Play a script and write its replay: under `watch` only if it has a fault, else always."""
+    trial = Trial(setup)
+    recorder = Recorder(trial.app, setup, checkpoints=watch is None)
+    run = trial.follow(script, watch)
+    if run.fault or watch is None:
+        recorder.save(path, trial.error)
+    return run

@@ -1,0 +1,129 @@
+"""Looking at a game's state after its ticks and around its frames."""
+
+from __future__ import annotations
+
+import json
+import math
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+from zlib import crc32
+
+from engine.check.faults import FaultError, label
+from engine.check.numbers import Path, bad_numbers
+from engine.replay.states import Flat, differences, list_differences, place
+from engine.replay.tracker import Tracker
+from engine.resources.time import Time
+from engine.resources.window import Window
+from engine.runtime.app import App
+from engine.runtime.runner import Observer
+from engine.runtime.schedule import Scheduled, Stage
+
+if TYPE_CHECKING:
+    from pygame import Surface
+
+CHANGES_A_TICK = 40
+"""A scene in which more entities change is looked at less often, to keep the cost level."""
+
+
+class Watchdog(Observer):
+    """Raises a `FaultError` for a bad number, and for a `DRAW` system that changes state.
+
+    It draws a frame at tick `first_frame` and then each `frames_every` ticks, or never for 0. From
+    tick `closely_from` on it also looks after each system, to say which is at fault.
+    """
+
+    def __init__(
+        self, app: App, frames_every: int = 0, first_frame: int = 1, closely_from: float = math.inf
+    ) -> None:
+        self.digests: list[tuple[int, int]] = []
+        """The tick of each look, and a digest of all the state seen up to it."""
+        self._app, self._tracker = app, Tracker(app.world)
+        self._frames_every, self._closely_from = frames_every, closely_from
+        self._look_at, self._frame_at = 0, first_frame
+        self._surface: Surface | None = None
+        self._drawing = False
+        self._unseen: set[str] = set()
+        """The entries that single systems have changed since the latest look."""
+        self._blamed: dict[Path, Scheduled] = {}
+        """The system that first spoilt each field. Under () is the first to change one in DRAW."""
+        app.observers.append(self)
+        if closely_from <= 0:
+            self._unseen.update(self._tracker.update()[0])
+
+    def after_tick(self) -> None:
+        if self._tick >= min(self._look_at, self._closely_from):
+            self.look()
+
+    def run_system(self, entry: Scheduled, run: Callable[[], object]) -> None:
+        if self._tick < self._closely_from or (entry.moment is Stage.DRAW and not self._drawing):
+            run()
+            return
+        before = self._on_the_way()
+        run()
+        changed, gone = self._tracker.update()
+        self._unseen.update(changed)
+        for path, _ in bad_numbers(changed, self._app.world):
+            self._blamed.setdefault(path, entry)
+        if self._drawing and (changed or gone or before != self._on_the_way()):
+            self._blamed.setdefault((), entry)
+
+    def look(self) -> None:
+        """Examine the state, unless that has been done since the latest tick."""
+        latest, digest = self.digests[-1] if self.digests else (0, 0)
+        if latest == self._tick:
+            return
+        changed, gone = self._tracker.update()
+        state = self._tracker.state
+        changed |= {key: state[key] for key in sorted(self._unseen) if key in state}
+        text = json.dumps([changed, gone], sort_keys=True, check_circular=False)
+        if "NaN" in text or "Infinity" in text:
+            self._refuse_bad_numbers(changed)
+        self._unseen.clear()
+        self._blamed.clear()
+        if self._frames_every and self._tick >= self._frame_at:
+            self._frame_at = self._tick + self._frames_every
+            self._draw()
+        self._look_at = self._tick + 1 + (len(changed) // CHANGES_A_TICK if latest else 0)
+        self.digests.append((self._tick, crc32(text.encode(), digest)))
+
+    @property
+    def _tick(self) -> int:
+        return self._app.world.resource(Time).tick
+
+    def _refuse_bad_numbers(self, changed: Flat) -> None:
+        found = list(bad_numbers(changed, self._app.world))
+        if not found:
+            return
+        first = [each for path in self._blamed for each in found if each[0] == path]
+        path, value = (first or found)[0]
+        author = f", made so by {label(self._blamed[path])}" if path in self._blamed else ""
+        title = "a NaN" if math.isnan(value) else "an infinite value"
+        field = ".".join(step for step in path if isinstance(step, str) and not step.isdigit())
+        raise FaultError(title, field, f"{place(path)} is {value} in tick {self._tick - 1}{author}")
+
+    def _draw(self) -> None:
+        before = self._tracker.state | self._on_the_way()
+        if self._surface and self._surface.get_size() != self._app.world.resource(Window).size:
+            self._surface = None
+        self._drawing = True
+        try:
+            self._surface = self._app._draw(self._surface, 1.0)
+        finally:
+            self._drawing = False
+        self._tracker.update()
+        after = self._tracker.state | self._on_the_way()
+        if fields := list_differences(differences(before, after), "before", "after"):
+            author = label(self._blamed[()]) if () in self._blamed else "a DRAW system"
+            raise FaultError(
+                "a DRAW system that changes state",
+                "DRAW",
+                f"{author} changes state in the frame at tick {self._tick}:\n{fields}\n"
+                "The game would go differently at each frame rate. Make the change in UPDATE, or "
+                "keep it in a Transient resource.",
+            )
+
+    def _on_the_way(self) -> Flat:
+        """What a system has set going that is not state yet."""
+        world = self._app.world
+        sent = {f"count of {k.__name__} events": c.end for k, c in world._channels.items() if c.end}
+        return sent | {f"next {k.__name__}": s.name for k, s in world._resources.pending.items()}
