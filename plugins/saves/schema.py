@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable
-from dataclasses import fields, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -16,6 +16,13 @@ Migration: TypeAlias = Callable[[Data, int], Data]
 
 class DamagedError(EngineError):
     """No version of the game could read this file."""
+
+
+@dataclass
+class _Header:
+    """What every version's file has."""
+
+    version: int
 
 
 class Schema:
@@ -42,7 +49,8 @@ class Schema:
         import msgspec
 
         try:
-            return msgspec.convert(data, self.kind, str_keys=True)
+            # Not strict, so that a whole number may be written 120.0 or "120".
+            return msgspec.convert(data, self.kind, strict=False, str_keys=True)
         except (msgspec.ValidationError, TypeError) as error:
             if data:
                 raise DamagedError(str(error)) from None
@@ -71,19 +79,21 @@ class Schema:
 
     def decode(self, content: bytes) -> tuple[int, Data]:
         """The version that wrote a file, and its data brought up to this version."""
+        import msgspec
+
         try:
             document = json.loads(content)
-        except (ValueError, RecursionError) as error:
+            version = msgspec.convert(document, _Header, strict=False).version
+        except (ValueError, RecursionError, msgspec.ValidationError) as error:
             raise DamagedError(str(error)) from None
-        match document:
-            case {"version": int(version)} if version > self.version:
-                raise EngineError(f"it has version {version}, and this game reads {self.version}")
-            case {"version": int(version), "data": dict(data)} if version == self.version:
-                self._convert(data)
-                return version, data
-            case {"version": int(version), "data": dict(data)} if version >= 1:
-                return version, self._upgrade(data, version)
-        raise DamagedError("it lacks a version or data")
+        if version > self.version:
+            raise EngineError(f"it has version {version}, and this game reads {self.version}")
+        if version < 1 or not isinstance(data := document.get("data"), dict):
+            raise DamagedError('it needs a "version" of 1 or more, and an object as "data"')
+        if version < self.version:
+            return version, self._upgrade(data, version)
+        self._convert(data)
+        return version, data
 
     def _upgrade(self, data: Data, version: int) -> Data:
         """A failure here may be the game's and not the file's, so it does not count as damage."""

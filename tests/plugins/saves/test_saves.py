@@ -272,3 +272,11 @@ def test_a_mistake_is_refused_at_the_call(app, kind, options, message):
     keep(app, Record)
     with pytest.raises(EngineError, match=message):
         keep(app, kind, **options)
+
+
+@pytest.mark.parametrize("spelling", ["{}.0", '"{}"'])
+def test_a_whole_number_loads_however_it_is_spelt(start, file, spelling):
+    version, best = spelling.format(1), spelling.format(120)
+    file.write_text(f'{{"version": {version}, "data": {{"best": {best}}}}}')
+    with start() as app:
+        assert repr(app.world.resource(Record).best) == "120"
