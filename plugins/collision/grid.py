@@ -21,7 +21,8 @@ _MARGIN = 0.25  # of a cell
 _MAX_SPAN = 128  # cells along one wall
 _MAX_THICKNESS = 4  # cells across it
 _COARSER = 8.0  # from one grid to the next
-_END = -1
+END = -1
+"""In place of a link, where a chain ends."""
 
 
 class Grid(NamedTuple):
@@ -47,7 +48,7 @@ def build(shapes: Floats, entities: Ints, rows: Ints) -> Grid:
     """A grid of these walls, with room for as many again."""
     scales = _scales_for(shapes[rows], 1 / _cell_size(shapes[rows]))
     count = 2 * _links_needed(shapes[rows], scales) + 64
-    heads = np.full(2 ** count.bit_length() // 2 + 1, _END)
+    heads = np.full(2 ** count.bit_length() // 2 + 1, END)
     links = np.column_stack((np.zeros(count, np.int64), np.arange(count) - 1))
     heads[-1] = count - 1
     found = np.zeros(2 * len(rows) + 16, np.int64)
@@ -68,43 +69,14 @@ def revise(grid: Grid, shapes: Floats, entities: Ints, rows: Ints, changed: Ints
     return build(shapes, entities, rows)
 
 
-def gather(grid: Grid, x: float, y: float, half_x: float, half_y: float) -> int:
-    """Put in `grid.found` at least the walls that enter a box round (x, y), and count them."""
-    count = 0
-    for level in range(len(grid.scales)):
-        scale = grid.scales[level]
-        left, right = _cells(x, half_x, scale)
-        top, bottom = _cells(y, half_y, scale)
-        if (right - left + 1) * (bottom - top + 1) > len(grid.rows):
-            return gather_all(grid)
-        for column in range(left, right + 1):
-            for line in range(top, bottom + 1):
-                link = grid.heads[_bucket(grid, level, column, line)]
-                while link != _END:
-                    if count == len(grid.found):
-                        return gather_all(grid)
-                    grid.found[count] = grid.links[link, 0]
-                    count += 1
-                    link = grid.links[link, 1]
-    return count
-
-
-def gather_all(grid: Grid) -> int:
-    """Put every wall in `grid.found`, and count them."""
-    for index in range(len(grid.rows)):
-        grid.found[index] = grid.rows[index]
-    return len(grid.rows)
-
-
-def shape_of(grid: Grid, wall: int) -> tuple[Segment, float]:
+def shape_of(shapes: Floats, wall: int) -> tuple[Segment, float]:
     """A wall's centre line, and half its width."""
-    shapes = grid.shapes
     x1, y1 = float(shapes[wall, 0]), float(shapes[wall, 1])
     x2, y2 = float(shapes[wall, 2]), float(shapes[wall, 3])
     return (x1, y1, x2, y2), float(shapes[wall, 4]) / 2
 
 
-def _cells(middle: float, half: float, scale: float) -> tuple[int, int]:
+def cells(middle: float, half: float, scale: float) -> tuple[int, int]:
     """The first and last cell to read, given that the walls are listed with a margin."""
     spread = max(half * scale - _MARGIN, 0.0)
     low, high = middle * scale - spread, middle * scale + spread
@@ -112,16 +84,17 @@ def _cells(middle: float, half: float, scale: float) -> tuple[int, int]:
     return floor(min(max(low, -edge), edge)), floor(min(max(high, -edge), edge))
 
 
-def _bucket(grid: Grid, level: int, column: int, line: int) -> int:
+def bucket_of(heads: int, level: int, column: int, line: int) -> int:
+    """Where a cell's chain begins, among this many `Grid.heads`."""
     mixed = column * 2_654_435_761 + line * 2_246_822_519 + level * 3_266_489_917
-    return (mixed >> 12) & (len(grid.heads) - 2)
+    return (mixed >> 12) & (heads - 2)
 
 
 @kernel(large=100)
 def _relink(walls: Ints, grid: Grid, adding: bool) -> bool:
     """Add walls to their cells, or take them out. False if the grid has no room for them."""
     for wall in walls:
-        (x1, y1, x2, y2), half = shape_of(grid, wall)
+        (x1, y1, x2, y2), half = shape_of(grid.shapes, wall)
         size = max(abs(x2 - x1) / _MAX_SPAN, abs(y2 - y1) / _MAX_SPAN, 2 * half / _MAX_THICKNESS)
         level = 0
         while size * grid.scales[level] > 1:
@@ -134,7 +107,7 @@ def _relink(walls: Ints, grid: Grid, adding: bool) -> bool:
         for column in range(floor(min(x1, x2) * scale - pad), floor(max(x1, x2) * scale + pad) + 1):
             top, bottom = _heights(line, column - pad, column + 1 + pad)
             for cell in range(floor(top - pad), floor(bottom + pad) + 1):
-                bucket = _bucket(grid, level, column, cell)
+                bucket = bucket_of(len(grid.heads), level, column, cell)
                 if not adding:
                     _unlink(grid, bucket, wall)
                 elif not _link(grid, bucket, wall):
@@ -154,7 +127,7 @@ def _heights(segment: Segment, left: float, right: float) -> tuple[float, float]
 
 def _link(grid: Grid, bucket: int, wall: int) -> bool:
     link = grid.heads[-1]
-    if link == _END:
+    if link == END:
         return False
     grid.heads[-1] = grid.links[link, 1]
     grid.links[link, 0], grid.links[link, 1] = wall, grid.heads[bucket]
@@ -181,7 +154,7 @@ def _cell_size(shapes: Floats) -> float:
     middles = np.sort(starts + ends, axis=0) / 2
     width, height = middles[len(shapes) * 3 // 4] - middles[len(shapes) // 4]
     gap = 2 * np.sqrt(width * height / len(shapes))
-    return float(max(min(gap, max(2 * length, 32)), length / 4, 1))
+    return float(max(min(gap, max(length, 32)), length / 4, 1))
 
 
 def _scales_for(shapes: Floats, finest: float) -> Floats:

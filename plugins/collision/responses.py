@@ -23,6 +23,7 @@ normal, and the response made."""
 SLIDE, STOP, BLOCK, BOUNCE = range(len(Response))  # as a column holds them
 
 MAX_BOUNCES = 1000
+MAX_STALLS = 12  # bounces in a row that get it nowhere
 MAX_SLIDES = 64
 
 
@@ -41,7 +42,7 @@ def travel(
     wish = move = (goal[0] - x, goal[1] - y)  # each as for a whole tick
     left = 1.0
     previous = (0.0, 0.0)
-    bounces = slides = 0
+    bounces = stalls = slides = 0
     while slides < MAX_SLIDES:
         length, ux, uy = unit(move[0] * left, move[1] * left)
         if length == 0:
@@ -58,7 +59,8 @@ def travel(
             break
         if response == BOUNCE:
             # With no room to bounce in, as in a corridor of the circle's width, it slides on.
-            cramped = free <= SLOP and dot(normal, previous) < GRAZE - 1
+            stalls = stalls + 1 if free <= SLOP else 0
+            cramped = stalls > MAX_STALLS or (stalls > 0 and dot(normal, previous) < GRAZE - 1)
             if cramped or bounces == MAX_BOUNCES:
                 response = SLIDE
             else:

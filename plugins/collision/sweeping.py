@@ -1,12 +1,14 @@
 """The systems that hold each collider's move to the walls."""
 
 from collections.abc import Iterator
+from math import dist
+from typing import Any
 
 import numpy as np
 
 from engine import Batch, EngineError, Events, Time, kernel
 from plugins.collision.components import EXTENT, Collider, WallHit
-from plugins.collision.geometry import MIN_RADIUS
+from plugins.collision.geometry import MIN_RADIUS, SLOP
 from plugins.collision.grid import Floats, Ints
 from plugins.collision.kernels import Circles
 from plugins.collision.paths import Paths
@@ -18,16 +20,15 @@ from plugins.movement import Transform, Velocity
 def mark_moves(moving: Batch[Transform, Velocity, Collider], walls: Walls, time: Time) -> None:
     """Note where `move` is about to take each collider from and to."""
     if len(moving) and not walls.paused:
-        at, by, circle = moving
-        _mark(moving.rows, at.x, by.x, circle._start_x, circle._goal_x, time.dt)
-        _mark(moving.rows, at.y, by.y, circle._start_y, circle._goal_y, time.dt)
+        _mark(moving.rows, _circles(moving, moving), time.dt)
 
 
 @kernel(large=200)
-def _mark(rows: Ints, at: Floats, speed: Floats, start: Floats, goal: Floats, dt: float) -> None:
+def _mark(rows: Ints, circles: Circles, dt: float) -> None:
+    x, y, vx, vy, _, _, start_x, start_y, goal_x, goal_y = circles
     for row in rows.view(np.uint64):
-        start[row] = at[row]
-        goal[row] = at[row] + speed[row] * dt
+        start_x[row], goal_x[row] = x[row], x[row] + vx[row] * dt
+        start_y[row], goal_y[row] = y[row], y[row] + vy[row] * dt
 
 
 def sweep(
@@ -44,17 +45,22 @@ def sweep(
     walls.refresh()
     if not len(colliders):
         return
-    (at, circle), by = colliders, moving[Velocity]
-    radii, entities = np.asarray(circle.radius), colliders.entities
+    rows, circles = colliders.rows, _circles(colliders, moving)
+    entities = paths.entities if rows is paths.rows else colliders.entities
+    ends, radii, near = walls.survey(rows, circles)
     _validate(radii, entities)
-    columns = (at.x, at.y, by.x, by.y, circle.radius, circle.response)
-    marks = (circle._start_x, circle._start_y, circle._goal_x, circle._goal_y)
-    circles = Circles(*(column.whole for column in (*columns, *marks)))
-    paths.ends, paths.hits = walls.sweep(colliders.rows, circles)
-    paths.rows, paths.entities, paths.walls = colliders.rows, entities, walls.shapes
+    paths.ends, paths.hits = ends, walls.settle(rows, circles, ends, near)
+    paths.rows, paths.entities, paths.walls = rows, entities, walls.shapes
     paths.tick, paths.searched = time.tick, False
     if len(paths.hits):
         events.send_all(_wall_hits(paths.hits, entities, radii))
+
+
+def _circles(placed: Batch[*tuple[Any, ...]], moving: Batch[*tuple[Any, ...]]) -> Circles:
+    at, circle, by = placed[Transform], placed[Collider], moving[Velocity]
+    columns = (at.x, at.y, by.x, by.y, circle.radius, circle.response)
+    marks = (circle._start_x, circle._start_y, circle._goal_x, circle._goal_y)
+    return Circles(*[column.whole for column in (*columns, *marks)])
 
 
 def _validate(radii: Floats, entities: Ints) -> None:
@@ -70,9 +76,10 @@ def _wall_hits(hits: Floats, entities: Ints, radii: Floats) -> Iterator[WallHit]
     """One event for each bounce, and otherwise one for each wall that a collider met."""
     numbers = hits[:, 0].astype(np.int64)
     table = np.column_stack((entities[numbers], np.maximum(radii[numbers], MIN_RADIUS), hits))
-    told: dict[tuple[float, float], float] = {}
+    told: dict[tuple[float, float], tuple[float, float]] = {}
     for row in table[np.argsort(table[:, 0], kind="stable")].tolist():
         entity, radius, _, wall, _, x, y, nx, ny, response = row
-        if (entity, wall) not in told or told[entity, wall] == response == BOUNCE:
+        last = told.get((entity, wall))
+        if last is None or (response == BOUNCE and dist(last, (x, y)) > 2 * SLOP):
             yield WallHit(int(entity), int(wall), (x - nx * radius, y - ny * radius), (nx, ny))
-        told[entity, wall] = response
+        told[entity, wall] = (x, y)

@@ -79,18 +79,17 @@ class Walls(AutoResource, Transient):
                 self._variant.remove(entity)
             self._tell(self._variant, changed)
 
-    def sweep(self, rows: Ints, circles: kernels.Circles) -> tuple[Floats, Floats]:
-        """Settle these circles: see `kernels.sweep_with`."""
+    def survey(self, rows: Ints, circles: kernels.Circles) -> tuple[Floats, Floats, Ints]:
+        """Find the circles that are near a wall: see `kernels.survey`."""
+        return kernels.survey(rows, circles, self._grid)
+
+    def settle(self, rows: Ints, circles: kernels.Circles, ends: Floats, near: Ints) -> Floats:
+        """Hold those to the walls: see `kernels.settle_with`."""
         if self._variant is None:
-            return kernels.sweep_on_grid(rows, circles, self._grid)
+            return kernels.settle_on_grid(rows, circles, ends, near, self._grid)
         kind = type(self._variant)
-        return kernels.sweep_with(
-            lambda variant, x, y, radius: not variant.neighbours(x, y, radius),
-            kind.neighbours,
-            kind.first_contact,
-            self._variant,
-            rows,
-            circles,
+        return kernels.settle_with(
+            kind.neighbours, kind.first_contact, self._variant, rows, circles, ends, near
         )
 
     def first_contact(
@@ -101,10 +100,12 @@ class Walls(AutoResource, Transient):
             return queries.first_contact(self._grid, x, y, ux, uy, length, radius)
         return self._variant.first_contact(x, y, ux, uy, length, radius)
 
-    def free_shares(self, starts: Floats, moves: Floats, radii: Floats) -> Floats:
-        """The share of its move that each circle can make before a wall is in its way."""
-        starts, moves = np.ascontiguousarray(starts), np.ascontiguousarray(moves)
-        return kernels.free_shares(starts, moves, radii, self._grid)
+    def free_shares(self, ends: Floats, radii: Floats) -> Floats:
+        """The share of each move (x1, y1, x2, y2) that a circle can make before it meets a wall.
+
+        A move with a NaN in it is skipped.
+        """
+        return kernels.free_shares(ends, radii, self._grid)
 
     def _unchanged(self, columns: list[Floats]) -> bool:
         pairs = zip(columns, self._seen, strict=True)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from plugins.collision import Walls
 from plugins.physics.readings import Floats, Readings
+from plugins.physics.simulation import Simulation
 
 Points = NDArray[np.complex128]
 
@@ -18,30 +19,52 @@ _HEART = 0.05
 """Of the same: what no pressure may take into a wall."""
 
 
-def centres(motion: Floats, readings: Readings) -> Points:
-    """Each body's centre of gravity in the world, as x + yj."""
-    points: Points = motion[1] + 1j * motion[2]
-    if len(off := readings.centres.nonzero()[0]):
-        points[off] += readings.centres[off] * np.exp(1j * motion[0, off])
+def step_within_walls(
+    simulation: Simulation, readings: Readings, walls: Walls, dt: float
+) -> Floats:
+    """Step the space, and return `Readings.motion`."""
+    before, inner = readings.motion(simulation), readings.inner
+    starts, moves = _centres(before, readings), _points(before[:, 3:5]) * dt
+    # A body that is set back by what it would overshoot arrives at the wall with all its speed.
+    fast = abs(moves) > inner * _CORE
+    _set_back(simulation, readings, *_excess(starts, moves, inner * _CORE, fast, walls))
+    simulation.space.step(dt)
+    after = readings.motion(simulation)
+    # pymunk also shoves overlapping bodies apart, and a crush can shove one through a wall.
+    made = _centres(after, readings) - starts
+    shoved = abs(made - moves) > inner * 1e-6
+    which, excess = _excess(starts, made, inner * _HEART, shoved, walls)
+    _set_back(simulation, readings, which, excess)
+    _points(after[:, 1:3])[which] -= excess
+    return after
+
+
+def _points(pairs: Floats) -> Points:
+    """A view of each row's two numbers as x + yj."""
+    return pairs.view(np.complex128)[:, 0]
+
+
+def _centres(motion: Floats, readings: Readings) -> Points:
+    """Each body's centre of gravity in the world."""
+    points, off = _points(motion[:, 1:3]).copy(), readings.off_centre
+    if len(off):
+        points[off] += readings.centres[off] * np.exp(1j * motion[off, 0])
     return points
-
-
-def overshoots(starts: Points, moves: Points, readings: Readings, walls: Walls) -> Points:
-    """Before a step: the part of each move that would take the core past a wall's surface."""
-    cores = readings.inner * _CORE
-    return _excess(starts, moves, cores, abs(moves) > cores / 2, walls)
-
-
-def trespasses(starts: Points, moves: Points, readings: Readings, walls: Walls) -> Points:
-    """After a step: the part of each move that a crush or a joint forced into a wall."""
-    return _excess(starts, moves, readings.inner * _HEART, moves != 0, walls)
 
 
 def _excess(
     starts: Points, moves: Points, radii: Floats, chosen: NDArray[np.bool_], walls: Walls
-) -> Points:
-    excess = np.zeros_like(moves)
-    if len(which := (chosen & (radii > 0)).nonzero()[0]):
-        start, move = (each[which].view(float).reshape(-1, 2) for each in (starts, moves))
-        excess[which] = moves[which] * (1 - walls.free_shares(start, move, radii[which]))
-    return excess
+) -> tuple[NDArray[np.intp], Points]:
+    """The chosen circles that a wall would stop, and the part of their moves that lies past it."""
+    ends = np.empty((len(starts), 2), np.complex128)
+    ends[:, 0], ends[:, 1] = starts, np.where(chosen & (radii > 0), starts + moves, np.nan)
+    shares = walls.free_shares(ends.view(float), radii)
+    which = (shares < 1).nonzero()[0]
+    return which, moves[which] * (1 - shares[which])
+
+
+def _set_back(
+    simulation: Simulation, readings: Readings, which: NDArray[np.intp], excess: Points
+) -> None:
+    for entity, by in zip(readings.entities[which].tolist(), excess.tolist(), strict=True):
+        simulation.twins[entity].body.position -= (by.real, by.imag)
