@@ -8,7 +8,7 @@ from plugins.render.colors import Color, rgba
 from plugins.render.components import Circle, Line, Polygon, Rectangle, Sprite, Text
 from plugins.render.pen import Pen
 from plugins.render.scene import check_assets, draw
-from plugins.render.text import Fonts
+from plugins.render.text.fonts import Fonts
 from plugins.render.view import View
 
 __all__ = [

@@ -1,6 +1,6 @@
 """Reading components as arrays, and finding what repeats in them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import fields
 from typing import Any, TypeAlias
 
@@ -14,12 +14,17 @@ Ints: TypeAlias = NDArray[np.int64]
 Flags: TypeAlias = NDArray[np.bool_]
 AnyBatch: TypeAlias = Batch[*tuple[Any, ...]]
 
+_MIXER = 0x9E3779B97F4A7C15
+_SALTS = np.full((32, 1), _MIXER, np.uint64).cumprod(axis=0)
+"""One for each column. None is a small multiple of another, or unlike rows could cancel out."""
+
 
 class Table:
-    """One component's fields for the entities of a batch, as plain arrays to read in this frame."""
+    """One component's fields at some rows of a batch, as plain arrays to read in this frame."""
 
-    def __init__(self, batch: AnyBatch, kind: type[Any]) -> None:
-        self._part, span = batch[kind], batch.span
+    def __init__(self, batch: AnyBatch, kind: type[Any], rows: Ints) -> None:
+        self._part = batch[kind]
+        span = slice(rows[0], rows[-1] + 1) if rows[-1] - rows[0] < len(rows) else rows
         self.arrays: dict[str, NDArray[Any]] = {
             field.name: getattr(self._part, field.name).whole[span] for field in fields(kind)
         }
@@ -56,26 +61,15 @@ class Watch:
         self._arrays, self._values = [array.copy() for array in arrays], values
 
 
-def distinct(columns: Iterable[NDArray[Any]]) -> tuple[Ints, Ints]:
-    """One row of each different kind, and for every row which of those it equals.
-
-    Rows are compared by a 64-bit digest, which sorts several times faster than the rows do.
-    """
-    first, *others = columns
-    digest = first.astype(np.float64).view(np.uint64)
-    for column in others:
-        if (column != column[:1]).any():
-            digest ^= digest >> 32
-            digest *= 0x9E3779B97F4A7C15
-            digest ^= digest >> 29
-            digest += column.astype(np.float64).view(np.uint64)
-    order = digest.argsort()
-    ordered = digest[order]
-    starts = np.ones(len(order), bool)
-    starts[1:] = ordered[1:] != ordered[:-1]
-    which = np.empty(len(order), np.int64)
-    which[order] = starts.cumsum() - 1
-    return order[starts], which
+def digests(columns: Sequence[NDArray[Any]]) -> Ints:
+    """64 bits that stand for each row of the columns, to compare and look up in its place."""
+    bits = np.array(columns, np.float64).view(np.uint64)
+    for factor in (_SALTS[: len(columns)], _MIXER):
+        bits ^= bits >> 32
+        bits *= factor
+    bits ^= bits >> 32
+    summed: Ints = bits.sum(axis=0).view(np.int64)
+    return summed
 
 
 def nearest(values: Floats) -> Ints:

@@ -1,15 +1,22 @@
-"""Keeping pictures that were costly to make, within a number of bytes."""
+"""Keeping things that were costly to make, within a number of bytes."""
 
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Sequence
 from typing import Generic, TypeVar
 
+from pygame import Surface
+
 K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
 
 MEGABYTE = 2**20
-_OVERHEAD = 600
-"""Bytes that an entry costs beyond its pixels: its key, and pygame's and SDL's records."""
+_OVERHEAD = 500
+"""Bytes that a cached surface costs beyond its pixels: its key, and pygame's and SDL's records."""
+
+
+def bytes_of(surface: Surface) -> int:
+    """The memory that a cache spends on a surface."""
+    return 4 * surface.width * surface.height + _OVERHEAD
 
 
 class Cache(Generic[K, V]):
@@ -23,14 +30,15 @@ class Cache(Generic[K, V]):
 
     def fetch(self, keys: Sequence[K], make: Callable[[K], tuple[V, int]]) -> list[V]:
         """The value of each key. For one that is missing, `make` gives the value and its bytes."""
-        values, touch = self._values, self._values.move_to_end
+        values = self._values
         for key in keys:
-            try:
-                touch(key)
-            except KeyError:
-                values[key], size = make(key)
-                self._sizes[key] = size + _OVERHEAD
-                self.size += size + _OVERHEAD
-        while self.size > self.limit and len(values) > len(keys):
+            if key in values:
+                values.move_to_end(key)
+            else:
+                values[key], self._sizes[key] = make(key)
+                self.size += self._sizes[key]
+        spare = len(values) - len(set(keys)) if self.size > self.limit else 0
+        while self.size > self.limit and spare:
             self.size -= self._sizes.pop(values.popitem(last=False)[0])
+            spare -= 1
         return list(map(values.__getitem__, keys))

@@ -5,7 +5,7 @@ from math import exp, inf
 from typing import Self
 
 from engine import AutoResource, EngineError, Entity, Rng, Time, Window, World
-from plugins.movement import Transform
+from plugins.movement import Transform, teleported
 
 
 @dataclass
@@ -67,6 +67,8 @@ def move_camera(camera: Camera | None, world: World, window: Window, time: Time)
         target = world.get(camera.follow, Transform)
         if camera._followed is None:
             camera.look_at(target.x, target.y)
+        elif not camera.lag and teleported(target):
+            camera._old = None
         behind = exp(-time.dt / camera.lag) if camera.lag > 0 else 0
         camera.x = target.x + (camera.x - target.x) * behind
         camera.y = target.y + (camera.y - target.y) * behind

@@ -1,6 +1,6 @@
 """Colours, as games write them."""
 
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import pygame
 
@@ -15,7 +15,9 @@ Rgba: TypeAlias = tuple[int, int, int, int]
 def rgba(color: Color) -> Rgba:
     """The four channels of a colour. Refuses what is none."""
     try:
-        red, green, blue, alpha = pygame.Color(color)  # type: ignore[arg-type]
+        # pygame would take a lone number too, which is rather an argument in the wrong place.
+        given: Any = color if isinstance(color, str) else tuple(color)
+        red, green, blue, alpha = pygame.Color(given)
     except (ValueError, TypeError):
         mend = suggest(str(color), pygame.color.THECOLORS)
         mend = mend or "; give a name such as 'red', or (red, green, blue) from 0 to 255"

@@ -1,7 +1,7 @@
 """Drawing that a game does itself, in among the layers of the scene."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pygame
@@ -15,6 +15,9 @@ from plugins.render.stamps import Depths, depths
 from plugins.render.view import Lens, View, lens_of_frame
 
 _AFTER_ENTITIES = 2.0**52
+
+Painting: TypeAlias = tuple[complex, Callable[[Surface], object]]
+"""A depth, and what to call there."""
 
 
 class Dots(NamedTuple):
@@ -35,7 +38,7 @@ class Pen(View):
 
     def __init__(self, world: World) -> None:
         super().__init__(world)
-        self._paintings: list[tuple[complex, Callable[[Surface], object]]] = []
+        self._paintings: list[Painting] = []
         self._dots: list[Dots] = []
 
     def paint(
@@ -56,7 +59,7 @@ class Pen(View):
         """An opaque line through (x, y) points. It suits strokes that change in every frame."""
         lens, channels = self._lens_for(hud), rgba(color)[:3]
         on_screen = np.column_stack(lens.to_screen(*np.asarray(points, float).reshape(-1, 2).T))
-        sound = (abs(on_screen) < 1e6).all(axis=1)
+        sound = abs(on_screen).sum(axis=1) < 1e6
         strokes = np.stack([on_screen[:-1], on_screen[1:]], axis=1)[sound[:-1] & sound[1:]].tolist()
         pixels = max(1, round(width * lens.zoom))
 
@@ -87,6 +90,11 @@ class Pen(View):
         channels[:, 3] = nearest(channels[:, 3] * np.ceil(np.fmax(opacity, 0).clip(0, 1) * 16) / 16)
         radius = np.ceil(radius * lens.zoom * 4) / 4
         self._dots.append(Dots(np.rint(x), np.rint(y), radius, channels, self._depth(layer, hud)))
+
+    def _take(self) -> tuple[list[Painting], list[Dots]]:
+        """Hand over this frame's work, with the paintings from the bottom up."""
+        paintings, dots, self._paintings, self._dots = self._paintings, self._dots, [], []
+        return sorted(paintings, key=lambda each: (each[0].real, each[0].imag)), dots
 
     def _depth(self, layer: ArrayLike, hud: bool) -> Depths:
         return depths(layer, hud, _AFTER_ENTITIES + len(self._paintings) + len(self._dots))

@@ -1,84 +1,87 @@
-"""What everything drawn comes down to: surfaces, where they go, and in which order."""
+"""What everything drawn comes down to: surfaces, where they go, and in which order.
+
+The surfaces have premultiplied alpha, which pygame blits fastest and which filters with no fringe.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import chain
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from pygame import Surface
+from pygame import BLEND_PREMULTIPLIED, Rect, Surface
 
 from plugins.render.arrays import Ints
 
 Piece: TypeAlias = tuple[Surface, int, int]
 """A surface, and its top left relative to the position of the thing that it shows."""
 
-Picture: TypeAlias = Sequence[Piece]
-
 Depths: TypeAlias = NDArray[np.complex128]
 """Layer + entity * 1j. NumPy sorts complex numbers by the first part and then the second."""
 
+MAX_REACH = 1e8
+"""Pixels from its position past which a thing is not drawn: SDL's coordinates could overflow."""
+
 _HUD = 2.0**40
 """Added to the layers of the HUD."""
+_CROWD = 3000
+_BAND_BYTES = 2**19
+"""A crowd is drawn a band of the screen at a time, which then stays in the processor's cache."""
 
 
 def depths(layer: Any, hud: Any, entity: Any) -> Depths:
     """The place of each thing in the order of drawing."""
-    found: Depths = np.clip(layer, -_HUD / 4, _HUD / 4) + hud * _HUD + entity * 1j
+    found = np.empty(np.shape(layer), complex)
+    found.real = np.fmin(np.fmax(layer, -_HUD / 4), _HUD / 4) + hud * _HUD
+    found.imag = entity
     return found
 
 
 class Stamps(NamedTuple):
-    """Surfaces with the screen position of their top left, from the bottom up."""
+    """Surfaces with the screen position of their top left."""
 
     depth: Depths
     surfaces: NDArray[np.object_]
     x: Ints
     y: Ints
+    height: Ints
 
     @classmethod
-    def of(
-        cls, pictures: Sequence[Picture], which: Ints, depth: Depths, x: Ints, y: Ints
-    ) -> Stamps:
-        """Things at `x` and `y`, where `which` says which of the pictures each one shows."""
-        if not any(pictures):
-            return NOTHING
-        surfaces, left, top = zip(*chain.from_iterable(pictures), strict=True)
-        if len(surfaces) != len(pictures) or not all(pictures):
-            counts = np.array([len(picture) for picture in pictures])
-            each = counts[which]
-            depth, x, y = depth.repeat(each), x.repeat(each), y.repeat(each)
-            which = np.arange(len(x)) + (counts.cumsum()[which] - each.cumsum()).repeat(each)
-        shown = np.fromiter(surfaces, object, len(surfaces))[which]
-        return cls(depth, shown, x + np.array(left)[which], y + np.array(top)[which]).in_order()
-
-    def in_order(self) -> Stamps:
-        if (self.depth[1:] >= self.depth[:-1]).all():
-            return self
-        return self.part(self.depth.argsort(kind="stable"))
+    def of(cls, pieces: Sequence[Piece], depth: Depths, x: Ints | int, y: Ints | int) -> Stamps:
+        """One or more things at `x` and `y`, with a piece for each."""
+        surfaces, left, top = zip(*pieces, strict=True)
+        heights = np.array([surface.height for surface in surfaces])
+        return cls(depth, np.fromiter(surfaces, object), np.add(x, left), np.add(y, top), heights)
 
     def part(self, index: slice | Ints) -> Stamps:
-        return Stamps(self.depth[index], self.surfaces[index], self.x[index], self.y[index])
+        return Stamps._make(column[index] for column in self)
 
     def press(self, target: Surface) -> None:
-        """Draw them all."""
-        places = zip(self.x.tolist(), self.y.tolist(), strict=True)
-        target.fblits(zip(self.surfaces.tolist(), places, strict=True))
+        """Draw them all, from first to last, within the target's clip."""
+        if len(self.x) < _CROWD:
+            self._blit(target, slice(None))
+            return
+        clip, rows = target.get_clip(), max(_BAND_BYTES // target.get_pitch(), 64)
+        bottom = self.y + self.height
+        for top in range(clip.top, clip.bottom, rows):
+            band = clip.clip(Rect(clip.left, top, clip.width, rows))
+            target.set_clip(band)
+            self._blit(target, ((bottom > band.top) & (self.y < band.bottom)).nonzero()[0])
+        target.set_clip(clip)
+
+    def _blit(self, target: Surface, index: slice | Ints) -> None:
+        places = zip(self.x[index].tolist(), self.y[index].tolist(), strict=True)
+        target.fblits(zip(self.surfaces[index].tolist(), places, strict=True), BLEND_PREMULTIPLIED)
 
 
-NOTHING = Stamps(np.zeros(0, complex), np.zeros(0, object), np.zeros(0, int), np.zeros(0, int))
+NOTHING = Stamps(np.zeros(0, complex), np.zeros(0, object), *np.zeros((3, 0), np.int64))
 
 
 def merged(groups: Sequence[Stamps]) -> Stamps:
-    """Several groups in one order."""
-    groups = [group for group in groups if len(group.depth)] or [NOTHING]
-    if len(groups) == 1:
-        return groups[0]
-    return Stamps(*map(np.concatenate, zip(*groups, strict=True))).in_order()
-
-
-def bytes_of(picture: Picture) -> int:
-    """The memory that a picture's pixels take."""
-    return sum(4 * surface.width * surface.height for surface, _, _ in picture)
+    """The groups as one, from the bottom up. Equal depths keep their order."""
+    first, *others = [group for group in groups if len(group.depth)] or [NOTHING]
+    whole = Stamps(*map(np.concatenate, zip(first, *others, strict=True))) if others else first
+    if (whole.depth[1:] >= whole.depth[:-1]).all():
+        return whole
+    return whole.part(whole.depth.argsort(kind="stable"))

@@ -12,8 +12,10 @@ from plugins.render.stamps import Piece
 TURN = 8192
 """Angles are counted in this many parts of a full turn."""
 
-MARGIN = 2
-"""Clear pixels that a surface needs around it for its edges to be smooth when it is turned."""
+_MARGIN = 2
+"""Clear pixels around a surface to turn. They smooth its edges, and fill the new corners."""
+_LANES = 8
+"""pygame blends this many pixels at once, and is slower at what is left over in a row."""
 
 
 def steps_for(reach: Floats, error: float = 0.5) -> Ints:
@@ -25,36 +27,38 @@ def steps_for(reach: Floats, error: float = 0.5) -> Ints:
 def turns(angle: Floats, steps: Ints) -> Ints:
     """Each angle in degrees, as the nearest of `steps`, in parts of `TURN`."""
     laps = angle / 360
-    step = np.rint((laps - np.floor(laps)) * steps).astype(np.int64)
-    return step * (TURN // steps) & (TURN - 1)
+    return (np.rint((laps - np.floor(laps)) * steps) * (TURN / steps)).astype(np.int64) & (TURN - 1)
 
 
-def turned(surface: Surface, pivot: tuple[float, float], turn: int) -> Piece:
+def turned(surface: Surface, pivot: tuple[float, float], turn: int, smooth: bool = True) -> Piece:
     """The surface turned clockwise, placed so that `pivot` is at (0, 0)."""
-    degrees = turn * 360 / TURN
-    if degrees % 90:
+    degrees, off_centre = turn * 360 / TURN, 0.0
+    if not turn:
+        result = surface
+    elif not degrees % 90:
+        result = pygame.transform.rotate(surface, -degrees)
+    elif smooth:
         # `rotozoom` turns about the middle of the pixel below and to the right of the centre.
-        result, off_centre = pygame.transform.rotozoom(surface, -degrees, 1), 0.5
+        result, off_centre = pygame.transform.rotozoom(_with_margin(surface), -degrees, 1), 0.5
     else:
-        result, off_centre = pygame.transform.rotate(surface, -degrees), 0
+        result = pygame.transform.rotate(_with_margin(surface), -degrees)
     x = surface.width / 2 + off_centre - pivot[0]
     y = surface.height / 2 + off_centre - pivot[1]
     along, across = cos(radians(degrees)), sin(radians(degrees))
     left = x * along - y * across - result.width / 2 - off_centre
     top = x * across + y * along - result.height / 2 - off_centre
-    return result, floor(left + 0.501), floor(top + 0.501)
+    return _trimmed(result, floor(left + 0.501), floor(top + 0.501))
 
 
-def with_margin(surface: Surface) -> Surface:
-    """A copy with `MARGIN` around it, where clear pixels have the colour of their neighbours.
-
-    Filtering mixes in the colour of clear pixels, which would otherwise leave a dark fringe.
-    """
-    padded = Surface((surface.width + 2 * MARGIN, surface.height + 2 * MARGIN), pygame.SRCALPHA)
-    inside = np.s_[MARGIN:-MARGIN, MARGIN:-MARGIN]
-    around = (MARGIN - 1, MARGIN, MARGIN + 1)
-    padded.fblits([(surface, (x, y)) for x in around for y in around])
-    pixels, own = pygame.surfarray.pixels2d(padded), pygame.surfarray.pixels2d(surface)
-    pixels &= 0xFFFFFF
-    np.copyto(pixels[inside], own, where=own > 0xFFFFFF)
+def _with_margin(surface: Surface) -> Surface:
+    padded = Surface((surface.width + 2 * _MARGIN, surface.height + 2 * _MARGIN), pygame.SRCALPHA)
+    padded.blit(surface, (_MARGIN, _MARGIN), None, pygame.BLEND_PREMULTIPLIED)
     return padded
+
+
+def _trimmed(surface: Surface, left: int, top: int) -> Piece:
+    """Without the clear rows and columns around it."""
+    box = surface.get_bounding_rect()
+    trimmed = Surface((box.width + -box.width % _LANES, box.height), pygame.SRCALPHA)
+    trimmed.blit(surface, (0, 0), box, pygame.BLEND_PREMULTIPLIED)
+    return trimmed, left + box.left, top + box.top

@@ -71,7 +71,8 @@ class Corners(NamedTuple):
             np.minimum(least, _squared_to_segment(x - x1, y - y1, x2 - x1, y2 - y1), out=least)
             if y1 != y2:
                 inside ^= ((y < y1) != (y < y2)) & (x < x1 + (y - y1) * ((x2 - x1) / (y2 - y1)))
-        return np.sqrt(least) * np.where(inside, -1, 1)
+        distance: Floats = np.sqrt(least) * np.where(inside, -1, 1)
+        return distance
 
     def _scaled(self) -> list[tuple[float, float]]:
         return [(x * self.zoom, y * self.zoom) for x, y in self.points]
@@ -88,4 +89,5 @@ def reach_of(points: tuple[tuple[float, float], ...]) -> float:
 def _squared_to_segment(x: Floats, y: Floats, end_x: float, end_y: float) -> Floats:
     length = end_x * end_x + end_y * end_y or 1
     along = (x * (end_x / length) + y * (end_y / length)).clip(0, 1)
-    return (x - along * end_x) ** 2 + (y - along * end_y) ** 2
+    squared: Floats = (x - along * end_x) ** 2 + (y - along * end_y) ** 2
+    return squared

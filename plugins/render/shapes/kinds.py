@@ -35,13 +35,14 @@ def rectangles(table: Table, x: Floats, y: Floats, angle: Floats, lens: Lens) ->
 
 def polygons(table: Table, x: Floats, y: Floats, angle: Floats, lens: Lens) -> Shapes:
     x, y, zoom = _placed(table, x, y, lens)
-    points = table.values("points")
+    known = {_fingerprint(points): points for points in table.values("points") if points}
 
-    def figure(code: int, zoom: float) -> Corners:
-        return Corners(points[code], zoom)
+    def figure(fingerprint: int, zoom: float) -> Corners:
+        return Corners(known[fingerprint], zoom)
 
     reach = table.decode("points", reach_of, 0.0) * zoom
-    return Shapes(x, y, angle, reach, figure, [table["points"], zoom], table["outline"] * zoom)
+    measures = [table.decode("points", _fingerprint, 0), zoom]
+    return Shapes(x, y, angle, reach, figure, measures, table["outline"] * zoom)
 
 
 def lines(table: Table, x: Floats, y: Floats, angle: Floats, lens: Lens) -> Shapes:
@@ -60,6 +61,11 @@ def lines(table: Table, x: Floats, y: Floats, angle: Floats, lens: Lens) -> Shap
     reach = np.where(width > 0, np.maximum(abs(x2 - x1), abs(y2 - y1)) + width / 2, 0)
     # As an outline, a stroke under a pixel wide is as faint as it should be.
     return Shapes(x1, y1, np.zeros(len(x1)), reach, Capsule, measures, width * (width < 1))
+
+
+def _fingerprint(points: tuple[tuple[float, float], ...]) -> int:
+    """A hash of the bytes, as that of the numbers is the same for -1 and -2."""
+    return hash(np.array(points, float).tobytes())
 
 
 def _disc(radius: float) -> Box:

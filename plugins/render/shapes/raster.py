@@ -13,7 +13,7 @@ from pygame import Rect, Surface
 from plugins.render.arrays import Floats
 from plugins.render.colors import Rgba
 from plugins.render.shapes.figures import Figure
-from plugins.render.stamps import Picture, Piece
+from plugins.render.stamps import Piece
 from plugins.render.turning import TURN
 
 _SMALL = 96 * 96
@@ -29,14 +29,14 @@ class Drawing(NamedTuple):
     figure: Figure
     color: Rgba
     outline: float
-    turn: int
-    x: float
-    y: float
+    turn: int = 0
+    x: float = 0
+    y: float = 0
     """Where the figure's origin is within its pixel."""
-    window: tuple[int, int, int, int] | None = None
-    """For a shape far larger than the screen, the part to make."""
+    window: tuple[int, ...] | None = None
+    """For a shape far larger than the screen, the left, top, right and bottom to make."""
 
-    def picture(self) -> Picture:
+    def picture(self) -> list[Piece]:
         """The shape in as many pieces as suits it."""
         box = self._box()
         if box.width * box.height <= _SMALL:
@@ -44,17 +44,17 @@ class Drawing(NamedTuple):
         alpha, touched = self._alpha_by_tiles(box)
         pieces = []
         for top in range(0, box.height, _BAND):
-            columns = touched[top // _TILE : (top + _BAND) // _TILE].any(axis=0).nonzero()[0]
+            columns = np.flatnonzero(touched[top // _TILE : (top + _BAND) // _TILE].any(axis=0))
             if len(columns):
                 left, right = int(columns[0]) * _TILE, int(columns[-1] + 1) * _TILE
                 band = self._colored(alpha[top : top + _BAND, left:right])
                 pieces.append((band, box.left + left, box.top + top))
         return pieces
 
-    def whole(self, margin: int = 0) -> Piece:
+    def whole(self) -> Piece:
         """The shape on one surface."""
-        box = self._box().inflate(2 * margin, 2 * margin)
-        x, y = np.arange(box.left, box.right) + 0.5, np.arange(box.top, box.bottom) + 0.5
+        box = self._box()
+        x, y = np.arange(box.left + 0.5, box.right), np.arange(box.top + 0.5, box.bottom)
         return self._colored(self._alpha(self._distance(x, y[:, None]))), box.left, box.top
 
     def _box(self) -> Rect:
@@ -77,11 +77,12 @@ class Drawing(NamedTuple):
         cover = (0.5 - distance).clip(0, 1)
         if self.outline > 0:
             cover -= (0.5 - self.outline - distance).clip(0, 1)
-        return (cover * self.color[3] + 0.5).astype(np.uint8)
+        return np.asarray(cover * self.color[3] + 0.5, np.uint8)
 
     def _alpha_by_tiles(self, box: Rect) -> tuple[NDArray[np.uint8], NDArray[np.bool_]]:
         """The alpha of each pixel, and whether each tile has any."""
-        x, y = np.arange(box.left, box.right, _TILE), np.arange(box.top, box.bottom, _TILE)
+        x = np.arange(box.left, box.right, _TILE, dtype=np.float64)
+        y = np.arange(box.top, box.bottom, _TILE, dtype=np.float64)
         middle = self._distance(x + _TILE / 2, y[:, None] + _TILE / 2)
         near = np.minimum(abs(middle), abs(middle + self.outline)) < _TILE * 0.75
         flat = self._alpha(middle)
@@ -98,7 +99,7 @@ class Drawing(NamedTuple):
         surface = Surface(alpha.shape[::-1], pygame.SRCALPHA)
         surface.fill(self.color)
         pygame.surfarray.pixels_alpha(surface)[...] = alpha.T
-        return surface
+        return surface.premul_alpha()
 
 
 def _rotated(x: Floats, y: Floats, turn: int) -> tuple[Floats, Floats]:

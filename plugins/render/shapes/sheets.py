@@ -4,14 +4,15 @@ from itertools import pairwise
 
 import numpy as np
 import pygame
-from pygame import Surface
+from pygame import Rect, Surface
 
-from plugins.render.arrays import Watch
-from plugins.render.stamps import Depths, Stamps, merged
+from plugins.render.stamps import NOTHING, Depths, Stamps, merged
 
-_LONG = 400
+_LONG = 2000
 """From this many stamps, one blit of the whole screen is quicker than a blit for each."""
 _MOST_SHEETS = 4
+_FEW = 200
+"""If no more stamps than this have changed, only the box around them is drawn anew."""
 
 
 class Sheets:
@@ -22,10 +23,9 @@ class Sheets:
 
     def __init__(self) -> None:
         self._sheets = [_Sheet() for _ in range(_MOST_SHEETS)]
-        self._given: Stamps | None = None
-        self._layer_starts: list[int] = []
-        self._cuts: list[int] = []
-        self._result: Stamps
+        self._given = self._result = NOTHING
+        self._layer_starts = np.zeros(0, np.int64)
+        self._runs: list[tuple[int, int]] = []
 
     def flatten(self, stamps: Stamps, others: list[Depths], size: tuple[int, int]) -> Stamps:
         """The same picture in fewer stamps. A run ends with its layer, or at any of `others`."""
@@ -33,32 +33,57 @@ class Sheets:
         if count < _LONG:
             return stamps
         if stamps is not self._given:
-            self._layer_starts = (np.diff(stamps.depth.real).nonzero()[0] + 1).tolist()
-        between = (stamps.depth.searchsorted(depths).tolist() for depths in others)
-        cuts = sorted({0, count, *self._layer_starts}.union(*between))
-        if stamps is not self._given or cuts != self._cuts:
-            runs = ((start, stop) for start, stop in pairwise(cuts) if stop - start >= _LONG)
+            self._layer_starts = np.diff(stamps.depth.real).nonzero()[0] + 1
+        # On both sides, as another part of the same entity may go under a shape or over it.
+        between = np.concatenate(others)
+        under, over = (
+            stamps.depth.searchsorted(between),
+            stamps.depth.searchsorted(between, "right"),
+        )
+        cuts = np.unique(np.concatenate([[0, count], self._layer_starts, under, over]))
+        runs = [(start, stop) for start, stop in pairwise(cuts.tolist()) if stop - start >= _LONG]
+        if stamps is not self._given or runs != self._runs:
             parts, done = [], 0
             for sheet, (start, stop) in zip(self._sheets, runs, strict=False):
-                parts += [
-                    stamps.part(slice(done, start)),
-                    sheet.of(stamps.part(slice(start, stop)), size),
-                ]
+                run = stamps.part(slice(start, stop))
+                parts += [stamps.part(slice(done, start)), sheet.of(run, size)]
                 done = stop
             self._result = merged([*parts, stamps.part(slice(done, None))])
-            self._given, self._cuts = stamps, cuts
+            self._given, self._runs = stamps, runs
         return self._result
 
 
 class _Sheet:
     def __init__(self) -> None:
-        self._surface = Surface((0, 0))
-        self._watch = Watch()
+        self._surface = Surface((0, 0), depth=32)
+        self._run = NOTHING
 
     def of(self, run: Stamps, size: tuple[int, int]) -> Stamps:
-        if not self._watch.unchanged(run[1:], size):
-            self._surface = Surface(size, pygame.SRCALPHA)
-            run.press(self._surface)
-            self._watch.remember(run[1:], size)
-        origin = np.zeros(1, np.int64)
-        return Stamps.of([[(self._surface, 0, 0)]], origin, run.depth[:1], origin, origin)
+        if self._surface.size != size:
+            self._surface, self._run = Surface(size, pygame.SRCALPHA), NOTHING
+        box = _changed(self._run, run) or self._surface.get_rect()
+        self._surface.set_clip(box)
+        self._surface.fill((0, 0, 0, 0))
+        near = (run.y + run.height > box.top) & (run.y < box.bottom) & (run.x < box.right)
+        run.part(near.nonzero()[0]).press(self._surface)
+        self._run = run
+        return Stamps.of([(self._surface, 0, 0)], run.depth[:1], 0, 0)
+
+
+def _changed(old: Stamps, new: Stamps) -> Rect | None:
+    """A box around what differs between the runs' equal beginnings and ends, if that is little."""
+    head = _equal_at_start(old, new)
+    old, new = (run.part(slice(head, None)).part(slice(None, None, -1)) for run in (old, new))
+    tail = _equal_at_start(old, new)
+    if len(old.x) + len(new.x) - 2 * tail > _FEW:
+        return None
+    _, surfaces, xs, ys, _ = merged([run.part(slice(tail, None)) for run in (old, new)])
+    boxes = [Rect((x, y), each.size) for each, x, y in zip(surfaces, xs, ys, strict=True)]
+    return boxes[0].unionall(boxes) if boxes else Rect(0, 0, 1, 1)
+
+
+def _equal_at_start(old: Stamps, new: Stamps) -> int:
+    both = slice(min(len(old.x), len(new.x)))
+    old, new = old.part(both), new.part(both)
+    differs = (old.x != new.x) | (old.y != new.y) | (old.surfaces != new.surfaces)
+    return int(np.append(differs, True).argmax())

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plugins.render.arrays import Floats, Ints, distinct, nearest
-from plugins.render.cache import MEGABYTE, Cache
+from plugins.render.arrays import Flags, Floats, Ints, digests
+from plugins.render.cache import MEGABYTE, Cache, bytes_of
+from plugins.render.gallery import Gallery
 from plugins.render.shapes.figures import Figure
 from plugins.render.shapes.raster import Drawing
-from plugins.render.stamps import NOTHING, Depths, Picture, Piece, Stamps, bytes_of
-from plugins.render.turning import MARGIN, steps_for, turned, turns
+from plugins.render.stamps import MAX_REACH, NOTHING, Depths, Piece, Stamps
+from plugins.render.turning import steps_for, turned, turns
 from plugins.render.view import Lens
 
 SUBPIXELS = 4
@@ -20,7 +21,8 @@ _TURNED_AS_IMAGE = 128
 """Up to this reach, turning the upright picture is much quicker than drawing it anew."""
 _CLIPPED = 1024
 """From this reach, only the part on the screen is drawn."""
-_TOO_FAR = 1e9
+_WINDOW_STEP = 256
+"""Pixels that such a shape can move before that part has to be drawn anew."""
 
 
 class Shapes(NamedTuple):
@@ -41,57 +43,54 @@ class ShapeStamper:
     """The pictures made of one kind of shape."""
 
     def __init__(self) -> None:
-        self._pictures: Cache[Drawing, Picture] = Cache(24 * MEGABYTE)
+        self._pictures = Gallery(24 * MEGABYTE)
         self._upright: Cache[Drawing, Piece] = Cache(8 * MEGABYTE)
 
     def stamps(self, shapes: Shapes, color: Ints, depth: Depths, lens: Lens) -> Stamps:
         """Those of the shapes that show. `color` has a row of four channels for each."""
-        sound = (shapes.reach > 0) & (shapes.reach < _TOO_FAR) & np.isfinite(shapes.angle)
-        seen = (sound & lens.sees(shapes.x, shapes.y, shapes.reach) & (color[:, 3] > 0)).nonzero()[
-            0
-        ]
+        near = lens.sees(shapes.x, shapes.y, shapes.reach) & np.isfinite(shapes.angle)
+        seen = (
+            near & (shapes.reach > 0) & (shapes.reach < MAX_REACH) & (color[:, 3] > 0)
+        ).nonzero()[0]
         if not len(seen):
             return NOTHING
-        x, y, reach, outline = (a[seen] for a in (*shapes[:2], shapes.reach, shapes.outline))
-        measures, color = [measure[seen] for measure in shapes.measures], color[seen]
-        turn = turns(shapes.angle[seen], steps_for(reach, error=0.25))
-        as_image = (turn != 0) & (reach <= _TURNED_AS_IMAGE)
-        left, fine_x = np.divmod(
-            np.where(as_image, nearest(x) * SUBPIXELS, nearest(x * SUBPIXELS)), SUBPIXELS
+        x, y, angle, reach, outline, *measures = (
+            column[seen] for column in (*shapes[:4], shapes.outline, *shapes.measures)
         )
-        top, fine_y = np.divmod(
-            np.where(as_image, nearest(y) * SUBPIXELS, nearest(y * SUBPIXELS)), SUBPIXELS
-        )
-        clipped = reach > _CLIPPED
-        places = [fine_x, fine_y, left * clipped, top * clipped]
-        samples, which = distinct([*measures, *color.T, outline, turn, *places])
+        color, outline = color.take(seen, axis=0), np.fmax(outline, 0)
+        turn = turns(angle, steps_for(reach, error=0.25)) if angle.any() else np.zeros(len(x), int)
+        as_image, clipped = (turn != 0) & (reach <= _TURNED_AS_IMAGE), reach > _CLIPPED
+        (left, fine_x), (top, fine_y) = _pixel_and_part(x, as_image), _pixel_and_part(y, as_image)
+        packed = color.astype(np.uint8).view(np.uint32)[:, 0]
+        keys = digests([*measures, packed, outline, turn + fine_x + fine_y / SUBPIXELS])
+        window = _windows(left, top, lens) if clipped.any() else []
+        if window:
+            keys += clipped * digests(window)
 
-        windows = [
-            (-x, -y, lens.width - x, lens.height - y) if clip else None
-            for clip, x, y in zip(*(a[samples].tolist() for a in (clipped, left, top)), strict=True)
-        ]
-        drawings = map(
-            Drawing,
-            map(shapes.figure, *(measure[samples].tolist() for measure in measures)),
-            map(tuple, color[samples].tolist()),
-            *(a[samples].tolist() for a in (outline, turn, fine_x / SUBPIXELS, fine_y / SUBPIXELS)),
-            windows,
-        )
-        pictures = self._pictures.fetch(list(drawings), self._make)
-        return Stamps.of(pictures, which, depth[seen], left, top)
+        def make(i: int) -> list[Piece]:
+            figure = shapes.figure(*(measure[i].item() for measure in measures))
+            drawing = Drawing(figure, tuple(color[i].tolist()), float(outline[i]))
+            if as_image[i]:
+                [(surface, x, y)] = self._upright.fetch([drawing], _make_upright)
+                return [turned(surface, (-x, -y), int(turn[i]))]
+            part = tuple(int(edge[i]) for edge in window) if clipped[i] else None
+            return drawing._replace(turn=turn[i], x=fine_x[i], y=fine_y[i], window=part).picture()
 
-    def _make(self, drawing: Drawing) -> tuple[Picture, int]:
-        picture: Picture
-        if drawing.turn and max(map(abs, drawing.figure.bounds())) <= _TURNED_AS_IMAGE:
-            [(surface, left, top)] = self._upright.fetch(
-                [drawing._replace(turn=0, x=0, y=0)], _make_upright
-            )
-            picture = [turned(surface, (-left, -top), drawing.turn)]
-        else:
-            picture = drawing.picture()
-        return picture, bytes_of(picture)
+        return self._pictures.stamps(keys, make, depth[seen], left, top)
+
+
+def _windows(x: Ints, y: Ints, lens: Lens) -> list[Ints]:
+    """The left, top, right and bottom of a box around the screen, as seen from each point."""
+    left, top = -x // _WINDOW_STEP * _WINDOW_STEP, -y // _WINDOW_STEP * _WINDOW_STEP
+    return [left, top, left + lens.width + _WINDOW_STEP, top + lens.height + _WINDOW_STEP]
+
+
+def _pixel_and_part(place: Floats, whole: Flags) -> tuple[Ints, Floats]:
+    rounded = np.floor(np.where(whole, np.floor(place + 0.5), place) * SUBPIXELS + 0.5) / SUBPIXELS
+    pixel = np.floor(rounded)
+    return pixel.astype(np.int64), rounded - pixel
 
 
 def _make_upright(drawing: Drawing) -> tuple[Piece, int]:
-    piece = drawing.whole(MARGIN)
-    return piece, bytes_of([piece])
+    piece = drawing.whole()
+    return piece, bytes_of(piece[0])

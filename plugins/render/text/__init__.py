@@ -1,0 +1,1 @@
+"""From `Text` components to stamps."""

@@ -1,0 +1,19 @@
+import pytest
+
+from engine import Assets, Window
+from plugins import render
+
+
+@pytest.fixture
+def app(app):
+    """A black screen of 200x200."""
+    app.use(render)
+    app.insert(Window(200, 200))
+    return app
+
+
+@pytest.fixture
+def assets(world, tmp_path):
+    """The game's own assets folder."""
+    world.resource(Assets).folders.insert(0, tmp_path)
+    return tmp_path
