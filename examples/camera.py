@@ -1,0 +1,55 @@
+"""A camera that follows a ship through a large world, under a HUD that stays put."""
+
+from dataclasses import dataclass
+
+from engine import App, Input, Query, Rng, Stage, Window, World
+from plugins import render
+from plugins.movement import Transform, Velocity
+from plugins.render import Camera, Line, Sprite, Text, View
+
+SIDE = 3000
+HELP = "Arrows fly · Wheel zooms · Space shakes · Click drops a star"
+
+
+@dataclass
+class Pilot:
+    speed: float = 400
+
+
+def setup(world: World, rng: Rng) -> None:
+    for step in range(0, SIDE + 1, 200):
+        world.spawn(Line(step, 0, step, SIDE, "#252b42"))
+        world.spawn(Line(0, step, SIDE, step, "#252b42"))
+    for _ in range(200):
+        place = Transform(rng.uniform(0, SIDE), rng.uniform(0, SIDE), rng.uniform(0, 360))
+        world.spawn(Sprite("rock.png"), place, Velocity(spin=rng.uniform(-40, 40)))
+    middle = Transform(SIDE / 2, SIDE / 2)
+    ship = world.spawn(Pilot(), Sprite("ship.png", layer=1), middle, Velocity())
+    world.insert(Camera(follow=ship, lag=0.2, bounds=(0, 0, SIDE, SIDE)))
+    world.spawn(Text(HELP, at=(16, 12), size=18))
+
+
+def fly(ships: Query[Pilot, Transform, Velocity], keys: Input) -> None:
+    for pilot, at, velocity in ships:
+        velocity.x = keys.axis("left", "right") * pilot.speed
+        velocity.y = keys.axis("up", "down") * pilot.speed
+        if velocity.x or velocity.y:
+            at.angle = at.angle_to(at.x + velocity.x, at.y + velocity.y)
+
+
+def work_camera(camera: Camera, keys: Input) -> None:
+    camera.zoom = min(max(camera.zoom * 1.1**keys.wheel, 0.25), 3)
+    if keys.pressed("space"):
+        camera.shake(12)
+
+
+def drop_star(view: View, keys: Input, world: World) -> None:
+    if keys.pressed("mouse_left"):
+        world.spawn(Sprite("star.png"), Transform(*view.mouse))
+
+
+def plugin(app: App) -> None:
+    app.use(render)
+    app.insert(Window(title="Camera", background=(14, 16, 28)))
+    app.add(Stage.START, setup)
+    app.add(Stage.INPUT, fly, drop_star, work_camera)
