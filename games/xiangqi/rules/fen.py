@@ -1,6 +1,7 @@
 """Reading and writing FEN, and refusing positions that no game could reach."""
 
 import re
+from functools import lru_cache
 
 from engine import EngineError
 
@@ -30,10 +31,15 @@ def read_fen(text: str) -> tuple[str, bool, int, int]:
 
 def write_fen(board: str, red: bool, quiet_plies: int, move_number: int) -> str:
     """Return the six fields of a FEN."""
-    ranks = "/".join(board[start : start + 9] for start in range(81, -1, -9))
-    for length in range(9, 0, -1):
-        ranks = ranks.replace(EMPTY * length, str(length))
+    ranks = "/".join([_write_rank(board[start : start + 9]) for start in range(81, -1, -9)])
     return f"{ranks} {'w' if red else 'b'} - - {quiet_plies} {move_number}"
+
+
+@lru_cache(maxsize=8192)  # a server writes a FEN after each move, which changes two ranks at most
+def _write_rank(rank: str) -> str:
+    for length in range(9, 0, -1):
+        rank = rank.replace(EMPTY * length, str(length))
+    return rank
 
 
 def _read_fields(fields: list[str]) -> tuple[str, bool, int, int]:

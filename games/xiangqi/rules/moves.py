@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from .points import EMPTY, HORSES_ONTO, LEAPS, MOVES, RAYS, STEPS, Move
+from .points import EMPTY, HORSES_ONTO, LEAPS, MOVES, POINTS, RAYS, STEPS, Move
 
 ARMY = ("kabnrcp", "KABNRCP")
 CHECKERS = (tuple("knrcp"), tuple("KNRCP"))
@@ -98,6 +98,17 @@ def legal_moves(board: str, red: bool) -> Iterator[Move]:
             for target in reach(board, source):
                 if not (risky or target in delicate) or is_safe(board, source, target):
                     yield moves[target]
+
+
+def can_move(board: str, red: bool) -> bool:
+    """Tell whether that side has a legal move. Most often the first one tried will do."""
+    # Each side's own edge of the board first, where its pieces are.
+    for source in POINTS if red else reversed(POINTS):
+        if board[source] in ARMY[red]:
+            for target in reach(board, source):
+                if is_safe(board, source, target):
+                    return True
+    return False
 
 
 def generals_face(board: str) -> bool:

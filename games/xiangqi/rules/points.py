@@ -12,6 +12,8 @@ from engine import EngineError
 
 EMPTY = "."
 POINTS = range(90)
+NAMES = [file + rank for rank in "0123456789" for file in "abcdefghi"]
+ICCS = re.compile("([a-i][0-9])-?([a-i][0-9])")
 KINDS = {
     "K": "general",
     "R": "chariot",
@@ -29,7 +31,7 @@ DIAGONAL = ((1, 1), (1, -1), (-1, -1), (-1, 1))
 
 def point_name(point: int) -> str:
     """Return the ICCS name of a point, such as `h2`."""
-    return f"{'abcdefghi'[point % 9]}{point // 9}"
+    return NAMES[point]
 
 
 def point_named(name: str) -> int:
@@ -46,7 +48,7 @@ class Move(NamedTuple):
     @classmethod
     def from_iccs(cls, text: str) -> "Move":
         """Read `h2e2` or `H2-E2`."""
-        found = re.fullmatch(r"([a-i][0-9])-?([a-i][0-9])", text.strip().lower())
+        found = ICCS.fullmatch(text.strip().lower())
         if not found:
             raise EngineError(
                 f"{text[:20]!r} is not a move; give two points with files a-i and ranks 0-9, "
@@ -55,7 +57,7 @@ class Move(NamedTuple):
         return cls(point_named(found[1]), point_named(found[2]))
 
     def __str__(self) -> str:
-        return point_name(self.source) + point_name(self.target)
+        return NAMES[self.source] + NAMES[self.target]
 
     def __repr__(self) -> str:
         return f"<Move {self}>"

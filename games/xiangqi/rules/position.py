@@ -58,7 +58,7 @@ class Position:
     @property
     def can_move(self) -> bool:
         """Whether any move is legal, which is quicker to tell than listing them."""
-        return any(moves.legal_moves(self.board, self.red_to_move))
+        return moves.can_move(self.board, self.red_to_move)
 
     def side_at(self, point: int) -> Side | None:
         """Return whose piece stands on a point, or None if it is empty."""

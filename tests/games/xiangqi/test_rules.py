@@ -46,6 +46,7 @@ def test_legal_moves_agree_with_other_programs(shared):
         position = Position.from_fen(row["fen"])
         assert sorted(map(str, position.legal_moves())) == row["legal"].split()
         assert (position.fen, position.in_check) == (row["fen"], row["in_check"])
+        assert position.can_move == bool(row["legal"])
 
 
 def test_rulings_agree_with_another_program(shared):
