@@ -20,6 +20,10 @@ def connect() -> None:
     # With no display SDL quietly picks a driver that shows nothing.
     if pygame.display.get_driver() in ("offscreen", "dummy") and not os.getenv("SDL_VIDEODRIVER"):
         raise EngineError(f"there is no display; {advice}")
+    if pygame.display.get_driver() == "x11":
+        # X takes a frame from shared memory. SDL would send it through OpenGL, which without a
+        # graphics card takes longer than drawing it, and would open the window twice to do so.
+        os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
 
 
 def letterbox(game: Size, screen: Size) -> pygame.Rect:
