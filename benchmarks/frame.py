@@ -1,0 +1,159 @@
+"""Whole frames of homing sprites in a real window under Xvfb, beside Arcade's.
+
+Ours is the loop of `engine run`: events, a tick, the crash recorder, drawing and the flip.
+Garbage collection is on for both sides. Arcade pins an older pymunk, so uv gives it an
+environment of its own. Under Xvfb its OpenGL is in software; a graphics card would speed its
+drawing, though not its loop over the sprites.
+"""
+
+import json
+import os
+import shutil
+import sys
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from functools import partial
+from itertools import count
+from multiprocessing import get_context
+from pathlib import Path
+from random import Random
+from subprocess import DEVNULL, PIPE, Popen
+from tempfile import TemporaryDirectory, TemporaryFile
+
+from benchmarks import swarm
+from benchmarks.harness import Row, Times, faster, in_turn
+from engine import App, Assets
+from engine.replay.recorder import Recorder
+from engine.replay.setup import Setup
+from engine.window.loop import Loop, Tool
+
+WORK = "A whole frame of 10,000 homing sprites"
+GROWTH = 10
+"""Missiles a tick, in the scene that grows."""
+Frame = Callable[[], object]
+
+
+class UnavailableError(Exception):
+    """Why a side cannot run on this machine."""
+
+
+@contextmanager
+def virtual_screen() -> Iterator[None]:
+    """Send this process's windows, and its children's, to an Xvfb of their own."""
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1920x1080x24", "-nolisten", "tcp"]
+    with Popen([*command, "-noreset"], stdout=PIPE, stderr=DEVNULL) as server:
+        try:
+            assert server.stdout
+            os.environ.update(DISPLAY=f":{int(server.stdout.readline())}", SDL_VIDEODRIVER="x11")
+            yield
+        finally:
+            server.terminate()
+
+
+@contextmanager
+def arcade_frames(missiles: int) -> Iterator[tuple[Frame, str]]:
+    """What has Arcade draw its next frame, and the names of its version and its OpenGL."""
+    if not shutil.which("uv"):
+        raise UnavailableError("needs uv, to make Arcade's environment")
+    command = ["uv", "run", "--quiet", "--no-project", "--isolated", "--python", sys.executable]
+    command += ["--with", "arcade>=3,<4", str(Path(__file__).with_name("arcade_frame.py"))]
+    scene = {
+        "size": swarm.SIZE,
+        "image": str(Assets().find(swarm.IMAGE)),
+        "speed": swarm.SPEED,
+        "turn_rate": swarm.TURN_RATE,
+        "missiles": swarm.scattered(missiles, Random(0)),
+    }
+    with (
+        TemporaryFile("w+") as errors,
+        Popen(command, stdin=PIPE, stdout=PIPE, stderr=errors, text=True) as arcade,
+    ):
+
+        def ask(request: object) -> str:
+            assert arcade.stdin and arcade.stdout
+            with suppress(BrokenPipeError):
+                print(json.dumps(request), file=arcade.stdin, flush=True)
+            if answer := arcade.stdout.readline():
+                return answer.strip()
+            errors.seek(0)
+            last_line = errors.read().strip().rpartition("\n")[2]
+            raise UnavailableError(f"Arcade does not run: {last_line}")
+
+        ticks = count()
+        yield lambda: ask(swarm.goal_at(next(ticks))), ask(scene)
+
+
+def new_game(**options: int) -> App:
+    """The swarm, set up as `engine run` would."""
+    app, setup = App(), Setup(swarm.__file__, options, seed=0, tick_rate=60)
+    app.world.on_close(Recorder(app, setup).close)
+    setup.install(app)
+    return app
+
+
+def compare(work: str, missiles: int, target: float | None = None, calls: int = 30) -> Row:
+    times: list[Times] = []
+
+    class InTurn(Loop):
+        """After its first frame, it runs frames of one tick each on demand."""
+
+        def _frame(self, seconds: float) -> None:
+            ours = partial(super()._frame, 1 / 60)
+            if seconds:
+                times.extend(in_turn(ours, theirs, calls=calls))
+                self.running = False
+            else:
+                super()._frame(0)
+
+    try:
+        with arcade_frames(missiles) as (theirs, rival), new_game(count=missiles) as app:
+            InTurn(app).run()
+    except UnavailableError as reason:
+        return Row(work, "skipped", f"{target:g}x" if target else "", detail=str(reason))
+    row = faster(work, times[0], times[1], target)
+    return replace(row, detail=f"{row.detail} for {rival}, which is OpenGL in software")
+
+
+def grow() -> Times:
+    """The busy time of each frame, paced by the clock as in play, from no missiles to 10,000."""
+    times = Times([])
+
+    class Stopwatch(Tool):
+        def update(self) -> None:
+            if loop.frame_seconds:
+                times.samples.append(loop.frame_seconds)
+
+    with new_game(count=0, growth=GROWTH) as app:
+        loop = Loop(app, ticks=10_000 // GROWTH)
+        loop.tools.append(Stopwatch())
+        loop.run()
+    return times
+
+
+def growth() -> Iterator[Row]:
+    """Each run has a new process, so that it starts on plain kernels and switches in mid-play."""
+    with TemporaryDirectory() as cache:
+        os.environ["NUMBA_CACHE_DIR"] = cache
+        for when in ("on the first run, which compiles", "on later runs"):
+            with ProcessPoolExecutor(1, get_context("spawn")) as process:
+                times = process.submit(grow).result()
+            late = sum(seconds > 1 / 30 for seconds in times.samples)
+            yield Row(
+                f"A frame while growing from 0 to 10,000 sprites at {GROWTH * 60} a second, {when}",
+                str(times),
+                detail=f"worst {max(times.samples) * 1e3:.0f} ms; "
+                f"{late} of {len(times.samples)} frames over 33 ms",
+            )
+
+
+def measure() -> Iterator[Row]:
+    if not shutil.which("Xvfb"):
+        yield Row(WORK, "skipped", "6x", detail="needs Xvfb")
+        return
+    with virtual_screen():
+        yield compare(WORK, 10_000, target=6)
+        yield compare("The same with 1,000", 1_000)
+        yield compare("The same with 100,000", 100_000, calls=3)
+        yield from growth()
