@@ -5,13 +5,14 @@ from plugins.audio import PlaySound
 from plugins.collision import Touch, WallHit
 from plugins.movement import Transform
 from plugins.particles import Burst
+from plugins.render import Color
 from plugins.timers import Lifetime
 
 from ..pieces import Missile
 from ..trail import Trail
 from .rounds import Score
 
-SPARKS = ["#fff1b8", "#ffc53d", "#ff8a2a"]
+SPARKS: list[Color] = ["#fff1b8", "#ffc53d", "#ff8a2a"]
 
 
 def burst_on_impact(
