@@ -4,8 +4,7 @@ from dataclasses import dataclass, field
 
 from engine import App, Events, Input, Stage, Window, World
 from plugins import render, saves
-from plugins.movement import Transform
-from plugins.render import Sprite, Text
+from plugins.render import Pen, Text
 from plugins.saves import SaveProblem
 
 
@@ -15,17 +14,18 @@ class Sky:
     stars: list[tuple[float, float]] = field(default_factory=list)
 
 
-def restore(sky: Sky, world: World) -> None:
+def welcome(sky: Sky, world: World) -> None:
     sky.visits += 1
     world.spawn(Text(f"Visit {sky.visits}. Click to leave a star.", (16, 12)))
-    for place in sky.stars:
-        world.spawn(Transform(*place), Sprite("star.png"))
 
 
-def leave_a_star(keys: Input, sky: Sky, world: World) -> None:
+def leave_a_star(keys: Input, sky: Sky) -> None:
     if keys.pressed("mouse_left"):
         sky.stars.append(keys.mouse)
-        world.spawn(Transform(*keys.mouse), Sprite("star.png"))
+
+
+def draw_stars(sky: Sky, pen: Pen) -> None:
+    pen.dots([x for x, _ in sky.stars], [y for _, y in sky.stars], 5, "gold")
 
 
 def show_problems(problems: Events[SaveProblem], world: World) -> None:
@@ -37,5 +37,6 @@ def plugin(app: App) -> None:
     app.use(render)
     saves.keep(app, Sky)
     app.insert(Window(title="Saving", background=(16, 20, 32)))
-    app.add(Stage.START, restore)
+    app.add(Stage.START, welcome)
     app.add(Stage.UPDATE, leave_a_star, show_problems)
+    app.add(Stage.DRAW, draw_stars)

@@ -95,7 +95,7 @@ def score_hits(hits: Events[Touch], world: World, score: Score, record: Record) 
 
 
 def crash(arrivals: Events[Arrived], world: World) -> None:
-    for ship in {arrival.target for arrival in arrivals}:
+    for ship in {arrival.target for arrival in arrivals}:  # once, however many drones arrive
         blow_up(world, ship, "skyblue", force=16)
         world.spawn(Timer(1, Phase.OVER), IN_ROUND)
 

@@ -1,5 +1,6 @@
 """The examples of timers, children, saves and sounds do what their first lines say."""
 
+import json
 from pathlib import Path
 
 from engine import load
@@ -8,6 +9,7 @@ from plugins.audio import PlaySound
 from plugins.hierarchy import Child
 from plugins.render import Sprite
 from plugins.ui import locate
+from tests.command import engine
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -41,3 +43,14 @@ def test_a_button_asks_for_its_sound_alone():
         app.step()
         click(app, *locate(app.world, "win"))
     assert sounds == [PlaySound("win.wav")]
+
+
+def test_a_headless_run_neither_reads_nor_writes_the_players_save(tmp_path, monkeypatch):
+    monkeypatch.delenv("ENGINE_USER_FOLDER", raising=False)
+    save = tmp_path / "engine2d" / "saving" / "sky.json"
+    save.parent.mkdir(parents=True)
+    save.write_text(content := '{"version": 1, "data": {"visits": 7}}')
+    flags = "--headless", "--ticks", 70, "--state", "state.json"
+    engine("run", EXAMPLES / "saving.py", *flags, cwd=tmp_path, XDG_DATA_HOME=str(tmp_path))
+    assert json.loads((tmp_path / "state.json").read_text())["resources"]["Sky"]["visits"] == 1
+    assert save.read_text() == content

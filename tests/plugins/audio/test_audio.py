@@ -101,7 +101,8 @@ def test_with_no_device_the_game_runs_and_says_nothing(driver):
     game = (
         "from engine import App, Canvas; from plugins import audio; import pygame\n"
         "app = App(); app.use(audio); app.world.resource(Canvas).live = True\n"
-        "for event in audio.PlaySound('hit.wav'), audio.PlayMusic('theme.wav'), audio.StopMusic():\n"
+        "from plugins.audio import PlayMusic, PlaySound, StopMusic\n"
+        "for event in PlaySound('hit.wav'), PlayMusic('theme.wav'), StopMusic():\n"
         "    app.world.send(event); app.step()\n"
         "print(pygame.mixer.get_init())"
     )

@@ -97,7 +97,12 @@ def test_a_timer_can_change_the_state(app):
 
 @pytest.mark.parametrize(
     ("then", "mend"),
-    [(print, "give a state"), ("over", "give a state"), (Ring, r"Ring\(\)"), (Weather.WET, "insert")],
+    [
+        (print, "give a state"),
+        ("over", "give a state"),
+        (Ring, r"Ring\(\)"),
+        (Weather.WET, "insert"),
+    ],
 )
 def test_a_then_that_could_do_nothing_is_refused(world, then, mend):
     world.spawn(Timer(0, then))
