@@ -8,15 +8,17 @@ from engine.runtime.app import App
 from engine.runtime.runner import Observer
 
 LONG_TICKS = 3600
-LEAST_GROWTH = 50
+LEAST_GROWTH = 40
 """A pile is reported if it grows by this much, and steadily, through a run at least that long."""
 
 _EVERY = 5  # ticks
 
 
 class Pile(NamedTuple):
-    """Entities of one kind whose number rose all through a run."""
+    """Entities of one kind whose number rose in a run."""
 
+    steady: bool
+    """Whether it rose from the start to the end."""
     growth: int
     components: str
     ticks: int
@@ -38,23 +40,18 @@ class Census(Observer):
             self._next += _EVERY + len(self._entities) // 1000
 
     def pile(self) -> Pile | None:
-        """The kind that has grown most, of those that have not stopped growing."""
+        """The likeliest pile, of the kinds that have grown and never fallen back."""
         piles = []
         for kinds in self._counts[-1] if len(self._counts) >= 8 else ():
-            series = [counts[kinds] for counts in self._counts]
-            if growth := steady_growth(series):
+            rises = _rises([counts[kinds] for counts in self._counts])
+            if min(rises) >= 0 and (growth := sum(rises)):
                 names = " + ".join(kind.__name__ for kind in kinds) or "no components"
-                piles.append(Pile(growth, names, self._ticks))
+                piles.append(Pile(min(rises) > growth / 20, growth, names, self._ticks))
         return max(piles, default=None)
 
 
-def steady_growth(series: list[int]) -> int:
-    """How far the series has risen, or 0 if it levels off or falls back.
-
-    It takes the lowest value of each stretch, which a wave that comes and goes does not raise.
-    """
-    marks = [round(len(series) * share) for share in (0, 0.25, 0.5, 0.7, 0.92, 1)]
+def _rises(series: list[int]) -> list[int]:
+    """From each stretch to the next, by the lowest value, which a passing wave does not raise."""
+    marks = [round(len(series) * share) for share in (0, 0.3, 0.6, 0.92, 1)]
     lows = [min(series[start:end]) for start, end in pairwise(marks)]
-    growth = lows[-1] - lows[0]
-    steady = all(later - low > growth / 20 for low, later in pairwise(lows))
-    return growth if steady and growth > 0 else 0
+    return [later - low for low, later in pairwise(lows)]

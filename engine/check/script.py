@@ -41,7 +41,9 @@ def in_words(script: Script) -> Iterator[tuple[int, str]]:
 def _deeds(script: Script) -> Iterator[tuple[int, str, str, str]]:
     """The tick, a verb, its object, and the rest of the sentence."""
     events, releases = script.events, script.releases()
-    clicking = {tick for tick, change in events if str(change[1]).startswith("mouse_")}
+    clicking = {
+        tick for tick, change in events if change[0] != "text" and "mouse_" in str(change[1])
+    }
     for index, (tick, change) in enumerate(events):
         match change:
             case ("press", name):

@@ -36,7 +36,9 @@ def survey(setups: Sequence[Setup], ticks: int, jobs: int, tell: Callable[[int],
     growing: list[tuple[Pile, Setup]] = []
     pool = ThreadPoolExecutor(jobs)
     try:
-        played = pool.map(lambda setup: _play_seed(crew, setup, ticks, tell), setups)
+        played = pool.map(
+            lambda s: _play_seed(crew, s, ticks, tell, thorough=s is setups[0]), setups
+        )
         for setup, (runs, result.sighting) in zip(setups, played, strict=True):
             if result.sighting:
                 return result
@@ -55,9 +57,13 @@ def survey(setups: Sequence[Setup], ticks: int, jobs: int, tell: Callable[[int],
 
 
 def _play_seed(
-    crew: Crew, setup: Setup, ticks: int, tell: Callable[[int], None]
+    crew: Crew, setup: Setup, ticks: int, tell: Callable[[int], None], *, thorough: bool
 ) -> tuple[list[Run], Sighting | None]:
-    """Play, repeat that in the same process, and repeat it in another."""
+    """Play, and repeat that in another process.
+
+    A repeat in the same process tells what kind of difference that was. If `thorough` it is made in
+    any case, as only it can show state that is kept in a module.
+    """
     watch = Watch(FRAMES_EVERY, 1 + setup.seed % FRAMES_EVERY)
     first, second = hash_seeds(setup)
     try:
@@ -65,20 +71,20 @@ def _play_seed(
             runs = worker.call(explore, setup, ticks, watch, tell=tell)
             if runs[-1].fault:
                 return [], Sighting(setup, runs[-1], watch)
-            if sighting := _repeat(worker, setup, runs, watch, elsewhere=False):
-                return [], sighting
-        with crew.hire(second) as worker:
-            return runs, _repeat(worker, setup, runs, watch, elsewhere=True)
+            with crew.hire(second) as other:
+                elsewhere = _unrepeatable(other, setup, runs)
+            if (elsewhere or thorough) and (here := _unrepeatable(worker, setup, runs)):
+                return [], Sighting(setup, here, watch)
     except EngineError as error:
         raise EngineError(f"with seed {setup.seed}, {error}") from None
+    return runs, Sighting(setup, elsewhere, watch, elsewhere=True) if elsewhere else None
 
 
-def _repeat(
-    worker: Worker, setup: Setup, runs: list[Run], watch: Watch, *, elsewhere: bool
-) -> Sighting | None:
+def _unrepeatable(worker: Worker, setup: Setup, runs: list[Run]) -> Run | None:
+    """The first run that goes otherwise when it is repeated, with no frames drawn."""
     for run in runs:
         if first_difference(run, worker.call(rerun, setup, run.script, Watch())) is not None:
-            return Sighting(setup, run, watch, elsewhere)
+            return run
     return None
 
 
@@ -88,6 +94,6 @@ def _watch_grow(setup: Setup, ticks: int, result: Survey) -> None:
         runs = worker.call(explore, setup, max(ticks, LONG_TICKS), None, tell=lambda amount: None)
     if runs[-1].fault:
         result.sighting = Sighting(setup, runs[-1], None)
-    longest = max(runs, key=lambda run: run.script.ticks)
-    if longest.pile and longest.pile.growth >= LEAST_GROWTH:
-        result.pile = longest.pile
+    pile = max(runs, key=lambda run: run.script.ticks).pile
+    if pile and pile.steady and pile.growth >= LEAST_GROWTH:
+        result.pile = pile

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import random
-import sys
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from engine.check.faults import label
 from engine.check.script import Script
@@ -102,9 +103,5 @@ class _Tracer(Observer):
 
 def _generators() -> dict[str, object]:
     """The state of each global generator."""
-    numpy = sys.modules.get("numpy.random")
-    state = numpy and numpy.get_state()
-    return {
-        "Python's `random`": random.getstate(),
-        "`numpy.random`": state and (state[1][0], state[2]),
-    }
+    state: Any = np.random.get_state()
+    return {"Python's `random`": random.getstate(), "`numpy.random`": (state[1][0], state[2])}

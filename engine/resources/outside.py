@@ -74,6 +74,8 @@ def _read(path: Path, limit: int) -> bytes:
             data = file.read(limit + 1)
     except OSError as error:
         raise EngineError(f"cannot read {path}: {error.strerror}") from None
+    except (RuntimeError, ValueError) as error:  # ~nobody, or a character that no path can hold
+        raise EngineError(f"cannot read {str(path)!r}: {error}") from None
     if len(data) > limit:
         raise EngineError(f"{path} is over the limit of {limit / 2**20:g} MB")
     return data

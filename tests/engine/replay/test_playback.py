@@ -1,0 +1,174 @@
+"""`engine replay --headless`, `--update`, and replays as tests."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from engine.replay import origin
+from engine.testing import click, tap
+
+
+def stroll(app):
+    app.step(70)
+    tap(app, "right", ticks=10)
+    click(app, 3.25, 4)
+    app.input.write("將")
+    app.input.scroll(-2)
+    app.input.tilt("pad_left_x", 0.25)
+    app.step(117)
+
+
+def headless(project, path="run.replay", *flags):
+    return project.engine("replay", path, "--headless", *flags)
+
+
+def test_every_kind_of_input_the_seed_and_the_options_come_back(project):
+    source = """
+        @dataclass
+        class Options:
+            lives: int = 3
+
+        @dataclass
+        class Log(AutoResource):
+            lines: list = field(default_factory=list)
+
+        def log(keys: Input, log: Log, rng: Rng):
+            if keys.pressed("mouse_left") or keys.text:
+                seen = keys.mouse, keys.text, keys.wheel, keys.analog("pad_left_x")
+                log.lines.append([*seen, rng.random()])
+    """
+    project.game(source, UPDATE="log")
+    state = project.record(stroll, seed=9, lives="5")
+    assert state["resources"]["Log"]["lines"][1][:4] == [[3.25, 4], "將", -2, 0.25]
+    assert headless(project)[:2] == (0, "run.replay matches: 200 ticks, 5 checkpoints\n")
+
+
+def test_a_run_recorded_by_the_command_keeps_its_tick_rate(project):
+    project.game()
+    flags = "--headless", "--ticks", 5, "--tick-rate", 50, "--record", "deep/run.replay"
+    assert project.engine("run", "game.py", *flags).status == 0
+    assert headless(project, "deep/run.replay").status == 0
+
+
+def test_a_change_is_shown_at_its_first_checkpoint_and_update_accepts_it(project):
+    project.game()
+    project.record(stroll)
+    project.game("STRIDE = 2.0")
+    done = headless(project)
+    assert done.status == 1
+    assert "differs at tick 120 (it matched at tick 60)" in done.err
+    assert "\n  entity 1 Dot.x: recorded 15.0, now 20.0\n" in done.err
+
+    assert project.engine("replay", "run.replay", "--update").status == 0
+    assert headless(project).status == 0
+    project.game("STRIDE = 3.0")
+    assert "recorded 20.0, now 30.0" in headless(project).err  # the input is still there
+
+
+def test_twenty_fields_are_listed_and_the_rest_counted(project):
+    crowd = """
+        def crowd(world: World):
+            for _ in range({}):
+                world.spawn(Dot({}))
+    """
+    project.game(crowd.format(30, 1.0), START="crowd")
+    project.record(lambda app: app.step(0))
+    project.game(crowd.format(30, 2.0), START="crowd")
+    lines = headless(project).err.splitlines()
+    assert sum("Dot.x: recorded 1.0, now 2.0" in line for line in lines) == 20
+    assert "  and 10 more" in lines
+    project.game(crowd.format(29, 1.0), START="crowd")
+    assert 'entity 31: recorded {"Dot": {"x": 1.0, "y": 0.0}}, now absent' in headless(project).err
+
+
+def test_an_update_that_crashes_leaves_the_file_as_it_was(project):
+    project.game()
+    project.record(stroll)
+    before = Path("run.replay").read_bytes()
+    project.game("def fail(time: Time):\n    assert time.tick < 100", UPDATE="fail")
+    assert project.engine("replay", "run.replay", "--update").status == 1
+    assert Path("run.replay").read_bytes() == before
+
+
+def test_a_game_that_now_exits_early_does_not_pass(project):
+    project.game()
+    project.record(stroll)
+    project.game("def leave():\n    sys.exit(0)", UPDATE="leave")
+    done = headless(project)
+    assert done.status == 1 and "now exits in tick 0" in done.err
+
+
+@pytest.mark.parametrize(
+    ("stride", "platform", "status"),
+    [(1.5 + 1e-12, "same", 1), (1.5 + 1e-12, "other", 0), (1.5 + 2e-7, "other", 1)],
+)
+def test_floats_have_a_tolerance_only_across_platforms(
+    project, monkeypatch, stride, platform, status
+):
+    project.game()
+    with monkeypatch.context() as patch:
+        if platform == "other":
+            patch.setitem(origin.this_platform(), "system", "sunos5 sparc")
+        project.record(stroll)
+    project.game(f"STRIDE = {stride!r}")
+    done = headless(project)
+    assert done.status == status
+    assert ("recorded with system sunos5 sparc" in done.err) == (
+        status == 1 and platform == "other"
+    )
+
+
+HOMEBODY = """
+    @dataclass
+    class Home(AutoResource):
+        folder: Path = Path(__file__).parent
+
+    def remember(home: Home):
+        Path("notes.txt").read_text()
+"""
+
+
+@pytest.mark.parametrize("name", ["game.py", "games/rocks/__init__.py"])
+@pytest.mark.parametrize("inside", [True, False], ids=["replay moves too", "replay stays"])
+def test_the_game_is_found_after_the_project_has_moved(project, monkeypatch, name, inside):
+    project.game(HOMEBODY, name, START="remember")
+    Path("notes.txt").touch()
+    path = "tests/run.replay" if inside else project.folder / "run.replay"
+    project.record(
+        stroll, path, name="rocks" if "rocks" in name else Path(name).absolute().as_posix()
+    )
+    project.forget()
+    moved = shutil.move(Path.cwd(), project.folder / "moved 將")
+    monkeypatch.chdir(moved)
+    assert headless(project, path).status == 0
+    monkeypatch.chdir(project.folder)
+    if inside:
+        assert headless(project, moved / path).status == 0
+    else:
+        assert "which is not here; run this in the game's project" in headless(project, path).err
+
+
+def test_a_renamed_game_is_named_once_with_update(project):
+    project.game()
+    project.record(stroll)
+    os.rename("game.py", "walk.py")
+    project.forget()
+    assert "--game GAME" in headless(project).err
+    assert project.engine("replay", "run.replay", "--update", "--game", "walk.py").status == 0
+    assert headless(project).status == 0
+
+
+def test_pytest_collects_replays_as_tests(project):
+    project.game()
+    project.record(stroll, "tests/good.replay")
+    project.game(name="other.py")
+    project.record(stroll, "tests/stale.replay", name="other.py")
+    project.game("STRIDE = 2.0", name="other.py")
+    Path("tests/junk.replay").write_text("junk")
+    done = subprocess.run([sys.executable, "-m", "pytest"], capture_output=True, text=True)
+    assert "2 failed, 1 passed" in done.stdout
+    assert "Dot.x: recorded 15.0, now 20.0" in done.stdout and "is not a replay" in done.stdout
