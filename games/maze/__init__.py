@@ -37,7 +37,7 @@ def plugin(app: App) -> None:
         app.use(physics)
 
     app.add(Stage.START, race.mark_goals, editing.build_walls, player.spawn_token, hud.spawn_hud)
-    app.add(Stage.INPUT, editing.draw_wall, editing.cancel_wall, editing.erase_wall, editing.undo)
+    app.add(Stage.INPUT, editing.stretch_wall, editing.draw_wall, editing.erase_wall, editing.undo)
     app.add(Stage.INPUT, saving.save, race.restart)
     steer = player.step if level.movement == "step" else player.brake_at_edges
     app.add(Stage.UPDATE, steer, when=Phase.PLAYING)
@@ -46,5 +46,4 @@ def plugin(app: App) -> None:
     app.add(Stage.REACT, hud.show_status)
     app.add(Enter(Phase.WON), player.halt, hud.show_result)
     app.add(Exit(Phase.WON), hud.hide_result)
-    app.add(Stage.DRAW, editing.show_stretching_wall)
     app.add(Stage.CHECK, player.check_on_canvas)

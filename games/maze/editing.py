@@ -6,7 +6,7 @@ from math import dist
 from engine import AutoResource, Entity, Events, Input, Query, World
 from plugins.collision import Wall, closest_point
 from plugins.input import Actions, Dropped, Gestures
-from plugins.render import Line, Pen
+from plugins.render import Line
 
 from .hud import Notice
 from .levels import MAX_WALLS, WALL_WIDTH, Level, Stroke
@@ -15,6 +15,11 @@ from .player import make_room
 PURPLE = (200, 0, 200)
 ERASER_REACH = 8
 """Pixels from a wall's surface."""
+
+
+@dataclass
+class Sketch:
+    """Tags the line of a wall that is still being stretched, and not yet solid."""
 
 
 @dataclass(frozen=True)
@@ -58,16 +63,16 @@ def draw_wall(drops: Events[Dropped], walls: Query[Wall], history: History, worl
         world.run(make_room)
 
 
-def cancel_wall(actions: Actions, gestures: Gestures) -> None:
-    """Drop the wall that is being stretched."""
+def stretch_wall(
+    sketches: Query[Entity, Sketch], actions: Actions, gestures: Gestures, world: World
+) -> None:
+    """Show the wall that letting go would make, until then or until it is cancelled."""
     if actions.pressed("cancel"):
         gestures.cancel()
-
-
-def show_stretching_wall(gestures: Gestures, pen: Pen) -> None:
-    """Show the wall that letting go would make."""
+    for entity, _ in sketches:
+        world.despawn(entity)
     if drag := gestures.drag():
-        pen.path([drag.start, drag.end], PURPLE, WALL_WIDTH)
+        world.spawn(Sketch(), Line(*drag.start, *drag.end, PURPLE, WALL_WIDTH))
 
 
 def erase_wall(

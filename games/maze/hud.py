@@ -63,7 +63,7 @@ def show_status(
 
 def show_result(world: World, stopwatch: Stopwatch, window: Window) -> None:
     """Bring up a card with the time."""
-    x, y = window.width / 2, window.height / 2
+    x, y = window.width / 2, window.height / 4  # most goals are in the middle
     card = Rectangle(340, 110, INK, corner=14, opacity=0.92, hud=True)
     world.spawn(Result(), Transform(x, y), card)
     solved = f"Solved in {stopwatch.seconds:.1f} s"

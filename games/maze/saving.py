@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from hashlib import sha256
 from itertools import count
 from pathlib import Path
+from stat import S_IWUSR
 
 from engine import AutoResource, EngineError, Events, Outside, Query, write_atomically
 from plugins.collision import Wall
@@ -54,7 +55,7 @@ def save(
 def _write(file: LevelFile, data: bytes) -> str:
     """Write to the level's own file, or else under the first free name beside it."""
     path = wanted = file.path.expanduser()
-    if not _is_unchanged(wanted, file.digest):
+    if not _may_replace(wanted, file.digest):
         numbers = count(2)
         while os.path.lexists(path):
             path = wanted.with_stem(f"{wanted.stem}-{next(numbers)}")
@@ -62,8 +63,9 @@ def _write(file: LevelFile, data: bytes) -> str:
     return str(path.resolve())
 
 
-def _is_unchanged(path: Path, digest: str) -> bool:
+def _may_replace(path: Path, digest: str) -> bool:
     try:
-        return path.is_file() and sha256(path.read_bytes()).hexdigest() == digest
+        writable = path.is_file() and bool(path.stat().st_mode & S_IWUSR)
+        return writable and sha256(path.read_bytes()).hexdigest() == digest
     except OSError:
         return False

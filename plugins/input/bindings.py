@@ -7,14 +7,14 @@ from functools import cache
 from math import sqrt
 from typing import TypeAlias
 
-from engine import Input
+from engine import EngineError, Input
 
 Bindings: TypeAlias = str | Iterable[str]
 
 DEAD_ZONE = 0.2
 """How far a stick at rest may lean."""
 
-_STICK = re.compile(r"(pad_\w+_[xy])([+-])|(pad_\w+_trigger)")
+_STICK = re.compile(r"(pad_\w+_[xy])([+-]?)|(pad_\w+_trigger)")
 _JOINING_PLUS = re.compile(r"(?<=[^+\[])\+(?=.)")  # `+` and `[+]` are keys themselves
 
 
@@ -59,6 +59,8 @@ def parse(binding: str) -> Chord | Tilt:
     if stick := _STICK.fullmatch(binding):
         axis = stick[1] or stick[3]
         Input().analog(axis)
+        if stick[2] == "":
+            raise EngineError(f"a stick leans two ways; bind '{axis}-' or '{axis}+'")
         return Tilt(axis, -1 if stick[2] == "-" else 1)
     names = _JOINING_PLUS.split(binding)
     for name in names:

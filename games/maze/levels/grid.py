@@ -13,7 +13,7 @@ Edge: TypeAlias = tuple[Cell, Cell]
 _ROOM = (1200, 660)  # the most that a maze may take, so that its window fits a laptop's screen
 _LARGEST_CELL = 80
 _MARGIN = 32  # for a line of text
-_NARROWEST_WINDOW = 704  # for the help line
+_SMALLEST_WINDOW = (704, 350)  # for the help line and the result
 
 
 def lay_out(
@@ -25,12 +25,12 @@ def lay_out(
         cell -= cell % Level.step  # so that steps lead from the middle of one cell to the next
     elif cell >= 4:
         cell -= cell % 1  # so that all walls look alike
-    width = max(round(columns * cell) + 2 * _MARGIN, _NARROWEST_WINDOW)
-    height = round(rows * cell) + 2 * _MARGIN
-    left = (width - columns * cell) // 2
+    width = max(round(columns * cell) + 2 * _MARGIN, _SMALLEST_WINDOW[0])
+    height = max(round(rows * cell) + 2 * _MARGIN, _SMALLEST_WINDOW[1])
+    left, top = (width - columns * cell) // 2, (height - rows * cell) // 2
 
     def at(column: float, row: float) -> Point:
-        return left + column * cell, _MARGIN + row * cell
+        return left + column * cell, top + row * cell
 
     return Level(
         size=(width, height),

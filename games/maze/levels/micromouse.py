@@ -51,9 +51,9 @@ def _drawing(text: str) -> list[_Line]:
         if len(lines) > MAX_WALLS:  # each row of cells has two lines, and two walls or more
             break
     if not end:
-        raise LevelError(
-            1, "this is neither a saved level, which begins with {, nor a maze drawn as o---o---o"
-        )
+        found = f"begins with {plain.lstrip()[:12]!r}" if plain.strip() else "is empty"
+        wanted = "a saved level, which begins with {, nor a maze drawn as o---o---o"
+        raise LevelError(1, f"the file {found}, and is neither {wanted}")
     indent = lines[0].text.removesuffix(lines[0].text.lstrip())
     return [_Line(number, line.removeprefix(indent)) for number, line in lines[:end]]
 

@@ -41,9 +41,9 @@ def from_json(text: str) -> Level:
     version = given.pop("version", None)
     if version is None:
         raise LevelError(1, f'this JSON is no level: it lacks "version": {VERSION}')
-    if version != VERSION:
+    if version not in (VERSION, str(VERSION)):
         cause = f"the level is of version {version!r}, and this game reads version {VERSION}"
-        raise LevelError(_line(text, "version"), f"{cause}; open it with a newer game")
+        raise LevelError(_line(text, "version"), f"{cause}; update the game")
     level = Level(**{name: _field(text, name, value) for name, value in given.items()})
     if not level.holds(*level.start):
         cause = f"a token of radius {level.radius:g} at {level.start} is not wholly on the canvas"
@@ -53,13 +53,17 @@ def from_json(text: str) -> Level:
 
 def _parse(text: str) -> dict[str, Any]:
     try:
-        given: dict[str, Any] = json.loads(text)
+        pairs = json.loads(text, object_pairs_hook=tuple)
     except json.JSONDecodeError as error:
-        raise LevelError(
-            error.lineno, f"broken JSON at column {error.colno}: {error.msg}"
-        ) from None
+        cause = f"broken JSON at column {error.colno}: {error.msg}"
+        raise LevelError(error.lineno, cause) from None
     except (RecursionError, ValueError):
         raise LevelError(1, "the JSON is nested too deeply, or has too long a number") from None
+    given: dict[str, Any] = {}
+    for name, value in pairs:
+        if name in given:  # JSON would keep the last, and the next save would lose the first
+            raise LevelError(_line(text, name), f"{name!r} is given twice; keep one")
+        given[name] = value
     return given
 
 
@@ -72,7 +76,7 @@ def _field(text: str, name: str, value: Any) -> Any:
         raise LevelError(_line(text, name), cause)
     kind, form = _FIELDS[name]
     try:
-        return msgspec.convert(value, kind)
+        return msgspec.convert(value, kind, strict=False)  # so that 900.0 and "900" are 900
     except msgspec.ValidationError as error:
         cause, _, place = str(error).partition(" - at `$")
         line = _line(text, name, *map(int, re.findall(r"\d+", place)))
@@ -83,7 +87,7 @@ def _line(text: str, *path: str | int) -> int:
     """The line of the value at `path` in sound JSON, or of the nearest one around it."""
     at = text.index("{")
     for key in path:
-        at = next((start for name, start in _members(text, at) if name == key), at)
+        at = dict(_members(text, at)).get(key, at)
     return text.count("\n", 0, at) + 1
 
 
