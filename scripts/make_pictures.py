@@ -1,0 +1,108 @@
+"""Draw the manual's pictures: `python -m scripts.make_pictures`."""
+
+from collections.abc import Callable
+from functools import cache
+from math import sin
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter, sleep
+
+import pygame
+from pygame import Surface
+
+from engine import App, find_game, load
+from engine.testing import click, tap
+from engine.tools import Loop
+from games.xiangqi.geometry import spot_of
+from games.xiangqi.rules import Side, point_named
+from plugins.homing import Homing
+from plugins.inspector import Inspector
+from plugins.movement import Transform
+from scripts.tutorial import follow_tutorial
+
+IMAGES = Path(__file__).parents[1] / "docs/images"
+OPENING = "h2e2 h9g7 h0g2 i9h9 i0h0 g6g5 h0h6 b9c7 b0c2 c6c5 a0a1 b7b3 e3e4 d9e8 a1f1 c9e7"
+
+
+def maze() -> Surface:
+    return load("maze", generate="12x12", seed=3).screenshot()
+
+
+def weave(app: App, ticks: int) -> App:
+    for tick in range(ticks):
+        seconds = tick / 60
+        app.input.move_mouse(400 + 300 * sin(2.6 * seconds + 1), 330 + 230 * sin(3.7 * seconds))
+        app.step()
+    return app
+
+
+def missile() -> Surface:
+    return weave(load("missile", speed=600, turn_rate=300), 100).screenshot()
+
+
+def swarm() -> Surface:
+    return weave(load("missile", count=3000, turn_rate=200), 100).screenshot()
+
+
+def xiangqi() -> Surface:
+    app = load("xiangqi", clock="10+5", moves=OPENING)
+    click(app, *spot_of(point_named("h6"), Side.RED))
+    return app.screenshot()
+
+
+def games() -> Surface:
+    height, gap = 360, 8
+    shots = [
+        pygame.transform.smoothscale_by(shot, height / shot.height)
+        for shot in (maze(), swarm(), xiangqi())
+    ]
+    strip = Surface((sum(shot.width + gap for shot in shots) - gap, height), pygame.SRCALPHA)
+    left = 0
+    for shot in shots:
+        left = strip.blit(shot, (left, 0)).right + gap
+    return strip
+
+
+@cache
+def rocks() -> App:
+    """The tutorial's game, with two hunters out."""
+    with TemporaryDirectory() as folder:
+        game = find_game(follow_tutorial(Path(folder))).module
+        app = load(game)
+        for points, key in ((1, "right"), (2, "up")):
+            app.insert(game.Score(points))
+            tap(app, key, ticks=40)
+        app.screenshot()  # while its images are there to be loaded
+        return app
+
+
+def tutorial() -> Surface:
+    return rocks().screenshot()
+
+
+def inspector() -> Surface:
+    loop = Loop(rocks())
+    tool = Inspector(loop)
+    tool.handle(pygame.Event(pygame.KEYDOWN, key=pygame.K_F3))
+    for _ in range(40):
+        start = perf_counter()
+        loop.app.step()
+        frame = loop.app.screenshot()
+        loop.frame_seconds = perf_counter() - start
+        tool.update()
+        sleep(max(1 / 60 - loop.frame_seconds, 0))
+    _, at = next(iter(loop.app.world.query(Homing, Transform)))
+    loop.mouse = at.x, at.y
+    tool.handle(pygame.Event(pygame.MOUSEBUTTONDOWN, button=pygame.BUTTON_LEFT))
+    tool.draw(frame)
+    return frame
+
+
+def main() -> None:
+    pictures: list[Callable[[], Surface]] = [maze, missile, xiangqi, games, tutorial, inspector]
+    for picture in pictures:
+        pygame.image.save(picture(), IMAGES / f"{picture.__name__}.png")
+
+
+if __name__ == "__main__":
+    main()
