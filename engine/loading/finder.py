@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from importlib import import_module
 from importlib.util import find_spec, module_from_spec, spec_from_file_location
+from os.path import expanduser
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
 def import_game(name: str) -> ModuleType:
     """Import a folder or `.py` file; else a bundled game; else one from an installed package."""
-    path = Path(name).expanduser()
+    path = Path(expanduser(name))
     if path.name == "__init__.py":
         path = path.parent
     short = path.as_posix().removeprefix("games/")

@@ -1,5 +1,6 @@
 """Finding images, fonts and sounds by name."""
 
+from os.path import expanduser
 from pathlib import Path
 
 from engine.ecs.resources import AutoResource, Transient
@@ -23,7 +24,7 @@ class Assets(AutoResource, Transient):
     def find(self, name: str | Path) -> Path:
         """The file called `name` in a folder or its `images`, `fonts` or `sounds`; else a path."""
         places = [folder / shelf for folder in self.folders for shelf in _SHELVES]
-        for path in (*(place / name for place in places), Path(name).expanduser()):
+        for path in (*(place / name for place in places), Path(expanduser(name))):
             if path.is_file():
                 return path
         known = [str(f.relative_to(p)) for p in places for f in p.rglob("*") if f.is_file()]
