@@ -6,15 +6,16 @@ from dataclasses import dataclass, replace
 from itertools import cycle
 from random import Random
 
-import pygame
-from pygame import Surface
-
 from benchmarks.harness import Row, Times, faster, in_turn, scaling
 from engine import App, Assets, Canvas, Events, Rng, Stage, Window
 from plugins import particles, render
 from plugins.movement import Transform, Velocity
 from plugins.particles import Burst
 from plugins.render import Camera, Line, Sprite
+
+# isort: split
+import pygame  # after the engine, which keeps its greeting out of the table
+from pygame import Surface
 
 SIZE = WIDTH, HEIGHT = 1280, 720
 DT = 1 / 60
@@ -146,18 +147,26 @@ def measure() -> Iterator[Row]:
     pygame.display.set_mode(SIZE)
     for work, scene, target in (
         ("Draw 10,000 spinning 32x10 sprites at 1280x720", spinners(10_000), 5),
-        ("The same with 1,000 sprites", spinners(1_000), None),
-        ("The same with a thousand different images", spinners(10_000, images=1000), None),
-        ("The same in a world a million pixels wide", spinners(10_000, span=1e6 / WIDTH), None),
+        ("Draw 1,000 spinning sprites", spinners(1_000), None),
+        (
+            "Draw 10,000 spinning sprites of a thousand different images",
+            spinners(10_000, images=1000),
+            None,
+        ),
+        (
+            "Draw 10,000 spinning sprites in a world a million pixels wide",
+            spinners(10_000, span=1e6 / WIDTH),
+            None,
+        ),
     ):
         frame, first = settled(our_sprites(scene))
         ours, theirs = in_turn(frame, pygame_sprites(scene))
         row = faster(work, ours, theirs, target)
-        yield replace(row, detail=f"{row.detail}; the first 60 frames {first}")
+        yield replace(row, detail=f"{row.detail}; frames 2 to 61 {first}")
     yield scaling("Draw 10,000 spinning sprites", lambda n: our_sprites(spinners(n)), 10_000)
     for work, cell, change in (
         ("Draw 100,000 still lines, all in view", 3, {}),
-        ("The same with one edited every tick", 3, {"edit": True}),
+        ("Draw 100,000 lines, with one edited every tick", 3, {"edit": True}),
         ("Scroll over 100,000 lines, 1,000 in view", 30, {"scroll": True}),
     ):
         ours, theirs = in_turn(our_lines(cell, **change), pygame_lines(cell), rounds=4, calls=5)

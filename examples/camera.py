@@ -8,12 +8,17 @@ from plugins.movement import Transform, Velocity
 from plugins.render import Camera, Line, Sprite, Text, View
 
 SIDE = 3000
-HELP = "Arrows fly · Wheel zooms · Space shakes · Click drops a star"
+HELP = "Arrows fly · Wheel zooms · Space shakes · The star marks the mouse"
 
 
 @dataclass
 class Pilot:
     speed: float = 400
+
+
+@dataclass
+class Marker:
+    pass
 
 
 def setup(world: World, rng: Rng) -> None:
@@ -26,6 +31,7 @@ def setup(world: World, rng: Rng) -> None:
     middle = Transform(SIDE / 2, SIDE / 2)
     ship = world.spawn(Pilot(), Sprite("ship.png", layer=1), middle, Velocity())
     world.insert(Camera(follow=ship, lag=0.2, bounds=(0, 0, SIDE, SIDE)))
+    world.spawn(Marker(), Sprite("star.png"), Transform())
     world.spawn(Text(HELP, at=(16, 12), size=18))
 
 
@@ -43,13 +49,13 @@ def work_camera(camera: Camera, keys: Input) -> None:
         camera.shake(12)
 
 
-def drop_star(view: View, keys: Input, world: World) -> None:
-    if keys.pressed("mouse_left"):
-        world.spawn(Sprite("star.png"), Transform(*view.mouse))
+def point(markers: Query[Marker, Transform], view: View) -> None:
+    for _, at in markers:
+        at.x, at.y = view.mouse
 
 
 def plugin(app: App) -> None:
     app.use(render)
     app.insert(Window(title="Camera", background=(14, 16, 28)))
     app.add(Stage.START, setup)
-    app.add(Stage.INPUT, fly, drop_star, work_camera)
+    app.add(Stage.INPUT, fly, point, work_camera)

@@ -26,7 +26,7 @@ MAX_REACH = 1e8
 _HUD = 2.0**40
 """Added to the layers of the HUD."""
 _CROWD = 3000
-_BAND_BYTES = 2**19
+_BAND_BYTES = 2**18
 """A crowd is drawn a band of the screen at a time, which then stays in the processor's cache."""
 
 
@@ -62,7 +62,7 @@ class Stamps(NamedTuple):
         if len(self.x) < _CROWD:
             self._blit(target, slice(None))
             return
-        clip, rows = target.get_clip(), max(_BAND_BYTES // target.get_pitch(), 64)
+        clip, rows = target.get_clip(), max(_BAND_BYTES // target.get_pitch(), 48)
         bottom = self.y + self.height
         for top in range(clip.top, clip.bottom, rows):
             band = clip.clip(Rect(clip.left, top, clip.width, rows))

@@ -7,7 +7,7 @@ from plugins.render.shapes.figures import Box, Capsule, Corners, reach_of
 from plugins.render.shapes.stamper import SUBPIXELS, Shapes
 from plugins.render.view import Lens
 
-_CROWD = 500
+_CROWD = 200
 """With more shapes of a kind than this, they go on whole pixels, which takes far fewer pictures."""
 
 

@@ -15,6 +15,7 @@ from plugins.render.colors import Rgba
 from plugins.render.shapes.figures import Figure
 from plugins.render.stamps import Piece
 from plugins.render.turning import TURN
+from plugins.render.view import Coordinate
 
 _SMALL = 96 * 96
 """Up to this many pixels, every one is measured. Above it, only those in tiles on an edge."""
@@ -59,10 +60,10 @@ class Drawing(NamedTuple):
 
     def _box(self) -> Rect:
         left, top, right, bottom = self.figure.bounds()
-        xs, ys = np.array([left, left, right, right]), np.array([top, bottom, top, bottom])
-        xs, ys = _rotated(xs, ys, self.turn)
-        left, top = floor(xs.min() + self.x), floor(ys.min() + self.y)
-        right, bottom = ceil(xs.max() + self.x), ceil(ys.max() + self.y)
+        corners = (_rotated(x, y, self.turn) for x in (left, right) for y in (top, bottom))
+        xs, ys = zip(*corners, strict=True)
+        left, top = floor(min(xs) + self.x), floor(min(ys) + self.y)
+        right, bottom = ceil(max(xs) + self.x), ceil(max(ys) + self.y)
         if self.window is not None:
             left, top = max(left, self.window[0]), max(top, self.window[1])
             right, bottom = min(right, self.window[2]), min(bottom, self.window[3])
@@ -102,7 +103,7 @@ class Drawing(NamedTuple):
         return surface.premul_alpha()
 
 
-def _rotated(x: Floats, y: Floats, turn: int) -> tuple[Floats, Floats]:
+def _rotated(x: Coordinate, y: Coordinate, turn: int) -> tuple[Coordinate, Coordinate]:
     if not turn:
         return x, y
     along, across = cos(turn * tau / TURN), sin(turn * tau / TURN)

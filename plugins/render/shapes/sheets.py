@@ -40,7 +40,8 @@ class Sheets:
             stamps.depth.searchsorted(between),
             stamps.depth.searchsorted(between, "right"),
         )
-        cuts = np.unique(np.concatenate([[0, count], self._layer_starts, under, over]))
+        cuts = np.sort(np.concatenate([[0, count], self._layer_starts, under, over]))
+        cuts = cuts[np.diff(cuts, prepend=-1) > 0]  # np.unique would import numpy.ma
         runs = [(start, stop) for start, stop in pairwise(cuts.tolist()) if stop - start >= _LONG]
         if stamps is not self._given or runs != self._runs:
             parts, done = [], 0
