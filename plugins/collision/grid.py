@@ -52,7 +52,8 @@ def build(shapes: Floats, entities: Ints, rows: Ints) -> Grid:
     links = np.column_stack((np.zeros(count, np.int64), np.arange(count) - 1))
     heads[-1] = count - 1
     found = np.zeros(2 * len(rows) + 16, np.int64)
-    grid = Grid(shapes, entities, rows, np.unique(scales)[::-1].copy(), heads, links, found)
+    distinct = sorted(set(scales.tolist()), reverse=True)  # np.unique would import numpy.ma
+    grid = Grid(shapes, entities, rows, np.array(distinct, scales.dtype), heads, links, found)
     # This runs once, so it takes a great many walls to repay loading the compiler.
     (_relink if len(rows) > 20_000 else _relink.plain)(rows, grid, True)
     return grid

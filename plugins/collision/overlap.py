@@ -7,6 +7,7 @@ from plugins.collision.geometry import GRAZE, SLOP, dot, unit
 from plugins.collision.responses import SLIDE, Hit, Neighbour, Neighbours, W
 
 _MAX_PUSHES = 16
+_TIE = SLOP / 10  # depths this close count as equal, so that both variants choose the older wall
 
 
 def push_out(
@@ -69,7 +70,7 @@ def _deepest(near: list[Neighbour], radius: float, step: Point, against: Point) 
         normal = (wall[3], wall[4])
         depth = _depth(wall, radius) - dot(step, normal)
         wanted = against == (0.0, 0.0) or dot(against, normal) < -GRAZE
-        if wanted and (depth > most or (depth == most and wall[0] < found[0])):
+        if wanted and depth > most + (-_TIE if wall[0] < found[0] else _TIE):
             found, most = wall, depth
     return found
 

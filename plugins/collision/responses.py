@@ -18,7 +18,7 @@ Neighbours: TypeAlias = Callable[[W, float, float, float], list[Neighbour]]
 
 Hit: TypeAlias = tuple[float, float, float, float, float, float, float, float]
 """The circle's number, the wall's entity, the part of the tick gone, the circle's centre, the
-normal, and the response made."""
+normal, and the response made. A bounce that follows no travel counts as a slide."""
 
 SLIDE, STOP, BLOCK, BOUNCE = range(len(Response))  # as a column holds them
 
@@ -52,14 +52,15 @@ def travel(
             return (x + move[0] * left, y + move[1] * left) if bounces + slides else goal, velocity
         x, y, normal = x + ux * free, y + uy * free, (nx, ny)
         left *= 1 - free / length
-        hits.append((float(number), float(wall), 1 - left, x, y, nx, ny, float(response)))
+        stalls = stalls + 1 if free <= SLOP else 0
+        made = SLIDE if stalls and response == BOUNCE else response
+        hits.append((float(number), float(wall), 1 - left, x, y, nx, ny, float(made)))
         if response == BLOCK:
             return start, velocity
         if response == STOP:
             break
         if response == BOUNCE:
             # With no room to bounce in, as in a corridor of the circle's width, it slides on.
-            stalls = stalls + 1 if free <= SLOP else 0
             cramped = stalls > MAX_STALLS or (stalls > 0 and dot(normal, previous) < GRAZE - 1)
             if cramped or bounces == MAX_BOUNCES:
                 response = SLIDE
@@ -70,7 +71,7 @@ def travel(
         if response == SLIDE:
             move = _deflect(wish, normal, 1.0)
             slides += 1
-            if free <= SLOP and dot(move, previous) * left < -SLOP:
+            if stalls and dot(move, previous) * left < -SLOP:
                 break  # in a corner: each wall turns it into the other
         previous = normal
     return (x, y), velocity

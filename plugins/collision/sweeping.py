@@ -1,14 +1,13 @@
 """The systems that hold each collider's move to the walls."""
 
 from collections.abc import Iterator
-from math import dist
 from typing import Any
 
 import numpy as np
 
 from engine import Batch, EngineError, Events, Time, kernel
 from plugins.collision.components import EXTENT, Collider, WallHit
-from plugins.collision.geometry import MIN_RADIUS, SLOP
+from plugins.collision.geometry import MIN_RADIUS
 from plugins.collision.grid import Floats, Ints
 from plugins.collision.kernels import Circles
 from plugins.collision.paths import Paths
@@ -76,10 +75,9 @@ def _wall_hits(hits: Floats, entities: Ints, radii: Floats) -> Iterator[WallHit]
     """One event for each bounce, and otherwise one for each wall that a collider met."""
     numbers = hits[:, 0].astype(np.int64)
     table = np.column_stack((entities[numbers], np.maximum(radii[numbers], MIN_RADIUS), hits))
-    told: dict[tuple[float, float], tuple[float, float]] = {}
+    told: set[tuple[float, float]] = set()
     for row in table[np.argsort(table[:, 0], kind="stable")].tolist():
         entity, radius, _, wall, _, x, y, nx, ny, response = row
-        last = told.get((entity, wall))
-        if last is None or (response == BOUNCE and dist(last, (x, y)) > 2 * SLOP):
+        if response == BOUNCE or (entity, wall) not in told:
             yield WallHit(int(entity), int(wall), (x - nx * radius, y - ny * radius), (nx, ny))
-        told[entity, wall] = (x, y)
+        told.add((entity, wall))

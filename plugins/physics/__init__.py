@@ -4,7 +4,8 @@ from engine import App, Stage
 from plugins import collision, movement
 from plugins.collision import Walls
 from plugins.physics.components import Body, Gravity
-from plugins.physics.simulation import Simulation, apply_impulse, pymunk_body
+from plugins.physics.handling import apply_impulse, pymunk_body
+from plugins.physics.simulation import Simulation
 from plugins.physics.stepping import step_bodies
 from plugins.physics.syncing import sync_bodies
 

@@ -44,15 +44,20 @@ class Capsule:
     ) -> float:
         """How far a circle goes in direction (ux, uy) until this wall is in its way; else infinity.
 
-        pymunk reports a hit at once for any circle in contact, even one that is leaving. So the
-        question is put for a circle smaller by the slop, and an overlap is judged by direction.
+        For a circle in contact pymunk reports a hit at once, even if it is leaving; and for one a
+        rounding error from contact, none. So the question is put for a circle smaller by the slop,
+        and an overlap that comes near to that is judged by direction.
         """
         gap, nx, ny = self.separation(x, y)
-        if gap <= radius - Walls.SLOP:
+        if gap <= radius - 0.75 * Walls.SLOP:
             return 0.0 if ux * nx + uy * ny < -Walls.GRAZE else inf
-        if gap - radius >= length or self._entry(x, y, ux, uy, radius - Walls.SLOP) >= length:
+        if gap - radius >= length:
             return inf
-        return 0.0 if gap <= radius else self._entry(x, y, ux, uy, radius)
+        sunk = self._entry(x, y, ux, uy, radius - Walls.SLOP)
+        if sunk >= length:
+            return inf
+        touched = self._entry(x, y, ux, uy, radius) if gap > radius else 0.0
+        return touched if touched <= sunk else gap - radius
 
     def _entry(self, x: float, y: float, ux: float, uy: float, radius: float) -> float:
         """Each query is cut to the wall's size: pymunk loses digits on long ones and tiny ones."""

@@ -7,6 +7,7 @@ from typing import Any, Self
 from engine import AutoResource, EngineError, columnar
 from plugins.physics.outlines import MAX_SIZE, MIN_SIZE, Outline, inner_radius
 
+FIELDS = ("points", "radius", "mass", "friction", "elasticity", "upright", "kinematic")
 _RANGES = {"mass": (1e-9, 1e12), "friction": (0, 1e6), "elasticity": (0, 10)}
 
 

@@ -1,21 +1,22 @@
 """The pymunk space, and the body in it for each entity with a `Body`."""
 
-from math import degrees, isfinite, radians
+from math import radians
+from operator import attrgetter
 from typing import Self
 
 import pymunk
-from pymunk import Vec2d
 
 from engine import AutoResource, EngineError, Entity, Transient, World
 from plugins.collision import Collider, Walls
 from plugins.movement import Transform, Velocity
-from plugins.physics.components import Body, validate
+from plugins.physics.components import FIELDS, Body, validate
 from plugins.physics.outlines import inner_radius
 from plugins.physics.scenery import WALL, Scenery
 
 LIMIT = 1e15
 """The largest position or speed. Far past it, pymunk's arithmetic overflows."""
 
+_fields = attrgetter(*FIELDS)
 _NO_WALL = pymunk.ShapeFilter(categories=pymunk.ShapeFilter.ALL_CATEGORIES() ^ WALL)
 
 
@@ -26,7 +27,8 @@ class Twin:
         self.body = pymunk.Body()
         self.id = self.body.id
         self.shape: pymunk.Shape | None = None
-        self.form: object = None
+        self.like: tuple[object, ...] = ()
+        """The `FIELDS` of the `Body` that it was made from."""
         self.centre = 0j
         """Its centre of gravity in its own frame, as x + yj."""
         self.inner = 0.0
@@ -56,15 +58,18 @@ class Simulation(AutoResource, Transient):
         """The entity's twin, made or altered to match its `Body`."""
         world = self._world
         body = world.get(entity, Body)
-        validate(body, f"the Body of entity {entity}")
         if world.has(entity, Collider) and not body.kinematic:
             raise EngineError(
                 f"entity {entity} has a Body and a Collider, which would both move it; "
                 "drop the Collider, or make the Body kinematic=True to have it push other bodies"
             )
+        if entity in self.twins and self.twins[entity].like == _fields(body):
+            return self.twins[entity]
+        validate(body, f"the Body of entity {entity}")
         twin = self.twins.get(entity) or self._add(entity)
-        if twin.shape is None or twin.form != (body.radius, body.points):
+        if twin.shape is None or twin.like[:2] != (body.points, body.radius):
             twin.shape = self._reshape(twin, body)
+        twin.like = _fields(body)
         twin.shape.friction, twin.shape.elasticity = body.friction, body.elasticity
         twin.body.body_type = pymunk.Body.KINEMATIC if body.kinematic else pymunk.Body.DYNAMIC
         twin.shape.mass = body.mass  # pymunk derives the moment and the centre of gravity
@@ -116,33 +121,4 @@ class Simulation(AutoResource, Transient):
             self.space.remove(old)
             old.body = None
         self.space.add(shape)
-        twin.form = (body.radius, body.points)
         return shape
-
-
-def pymunk_body(world: World, entity: Entity) -> pymunk.Body:
-    """The pymunk body of an entity with a `Body`, for joints and forces. Its angles are radians."""
-    return world.resource(Simulation).shape(entity).body
-
-
-def apply_impulse(
-    world: World,
-    entity: Entity,
-    impulse: tuple[float, float],
-    at: tuple[float, float] | None = None,
-) -> None:
-    """Strike a body: its `Velocity` gains `impulse` over its mass.
-
-    Struck `at` a point of the world other than its centre, it spins too.
-    """
-    if not all(map(isfinite, (*impulse, *(at or ())))):
-        raise EngineError(
-            f"an impulse on entity {entity} is {impulse} at {at}; give finite numbers"
-        )
-    body = pymunk_body(world, entity)
-    place, velocity = world.resource(Simulation).motion_of(entity)
-    velocity.x += impulse[0] / body.mass
-    velocity.y += impulse[1] / body.mass
-    if at is not None:
-        centre = Vec2d(place.x, place.y) + body.center_of_gravity.rotated_degrees(place.angle)
-        velocity.spin += degrees((Vec2d(*at) - centre).cross(impulse) / body.moment)

@@ -5,13 +5,12 @@ from numpy.typing import NDArray
 
 from engine import AutoResource, Batch, Transient
 from plugins.movement import Transform, Velocity
-from plugins.physics.components import Body
+from plugins.physics.components import FIELDS, Body
 from plugins.physics.readings import Floats, Ints
 
 Bodies = Batch[Transform, Velocity, Body]
 
 PLACE, SPEED, MOTION, BUILD = slice(0, 3), slice(3, 6), slice(0, 6), slice(6, None)
-_FIELDS = ("points", "radius", "mass", "friction", "elasticity", "upright", "kinematic")
 
 
 class Synced(AutoResource, Transient):
@@ -19,8 +18,8 @@ class Synced(AutoResource, Transient):
 
     def __init__(self) -> None:
         self.entities: Ints = np.zeros(0, np.int64)
-        self.values: Floats = np.zeros((MOTION.stop + len(_FIELDS), 0))
-        """A row for each of `motion_columns` and `_FIELDS`, and a column for each entity."""
+        self.values: Floats = np.zeros((MOTION.stop + len(FIELDS), 0))
+        """A row for each of `motion_columns` and `FIELDS`, and a column for each entity."""
         self.fresh = False
         """Whether pymunk has been told of all changes since its last step."""
         self._outlines: list[object] = []
@@ -35,7 +34,7 @@ class Synced(AutoResource, Transient):
     def compare(self, bodies: Bodies) -> tuple[Floats, NDArray[np.bool_]]:
         """The values now, and which of them differ."""
         body, span = bodies[Body], bodies.span
-        columns = (*motion_columns(bodies), *(getattr(body, name).whole for name in _FIELDS))
+        columns = (*motion_columns(bodies), *(getattr(body, name).whole for name in FIELDS))
         now = np.array([column[span] for column in columns])
         differs = now != self.values
         if (outlines := body.points.values) != self._outlines:  # a code can change its meaning
