@@ -102,7 +102,7 @@ def compare(work: str, missiles: int, target: float | None = None, calls: int = 
         def _frame(self, seconds: float) -> None:
             ours = partial(super()._frame, 1 / 60)
             if seconds:
-                times.extend(in_turn(ours, theirs, calls=calls))
+                times.extend(in_turn(ours, theirs, rounds=6, calls=calls))
                 self.running = False
             else:
                 super()._frame(0)
@@ -155,5 +155,5 @@ def measure() -> Iterator[Row]:
     with virtual_screen():
         yield compare(WORK, 10_000, target=6)
         yield compare("The same with 1,000", 1_000)
-        yield compare("The same with 100,000", 100_000, calls=3)
+        yield compare("The same with 100,000", 100_000, calls=2)
         yield from growth()

@@ -10,9 +10,11 @@ from engine import EngineError, option
 class Options:
     """Each field is a flag of `engine run missile`, and a keyword of `load`."""
 
-    speed: float | None = option(None, "pixels a second (default: 800, or 230 with --survive)")
+    speed: float | None = option(
+        None, "pixels a second (default: 800, or 230 with --survive)", metavar="N"
+    )
     turn_rate: float | None = option(
-        None, "degrees a second at most (default: no limit, or 130 with --survive)"
+        None, "degrees a second at most (default: no limit, or 130 with --survive)", metavar="N"
     )
     lead: bool = option(False, "aim at where the target is going")
     count: int = option(1, "missiles in the swarm, or in each salvo with --survive", metavar="N")
