@@ -54,6 +54,7 @@ def ring(color: Rgb, radius: float, width: float) -> Surface:
 
 
 def glow(color: Rgb, inner: float, outer: float) -> Surface:
-    """Return a light that fades away between two radii."""
+    """Return a halo, clear in the middle, that fades away between two radii."""
     distance = np.hypot(*centred(2 * int(outer) + 2))
-    return picture_of(color, ((outer - distance) / (outer - inner)).clip(0, 1) ** 1.6)
+    fading = ((outer - distance) / (outer - inner)).clip(0, 1) ** 1.6
+    return picture_of(color, fading - within(distance, inner - 4))

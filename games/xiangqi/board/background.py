@@ -1,6 +1,7 @@
 """The surface of the board, and the lines that are laid over it."""
 
 from functools import cache
+from pathlib import Path
 from typing import Self
 
 from pygame import Surface
@@ -33,15 +34,19 @@ class Backdrop(AutoResource, Transient):
     def create(cls, world: World) -> Self:
         return cls(world.resource(Fonts))
 
-    def prepare(self, background: str, outside: Outside) -> None:
-        """Load `background` if it names a file, or say why it is no image."""
-        if background not in SURFACES:
-            try:
-                self._own = {background: own_image(outside.read(background, IMAGE_LIMIT))}
-            except EngineError as error:
-                mend = f"give {', '.join(SURFACES)} or an image file"
-                raise EngineError(f"no background {background!r}: {error}; {mend}") from None
-            self.picture.cache_clear()
+    def prepare(self, background: str, outside: Outside) -> str:
+        """Load `background` if it is a file, and return a name that holds in any working folder."""
+        if background in SURFACES:
+            return background
+        try:
+            image = own_image(outside.read(background, IMAGE_LIMIT))
+        except EngineError as error:
+            mend = f"give {', '.join(SURFACES)} or an image file"
+            raise EngineError(f"no background {background!r}: {error}; {mend}") from None
+        whole = outside.fetch("path", lambda: str(Path(background).expanduser().absolute()))
+        self._own = {whole or background: image}
+        self.picture.cache_clear()
+        return whole or background
 
     def _compose(self, background: str, near: Side, lettering: str) -> Surface:
         surface = (self._own.get(background) or generated(background)).copy()
@@ -55,8 +60,7 @@ def dress_from_flags(
     """Flags win over what is remembered. A remembered image that has gone gives way to wood."""
     look.pieces, look.notation = options.pieces or look.pieces, options.notation or look.notation
     try:
-        backdrop.prepare(options.background or look.background, outside)
-        look.background = options.background or look.background
+        look.background = backdrop.prepare(options.background or look.background, outside)
     except EngineError as error:
         if options.background:
             raise

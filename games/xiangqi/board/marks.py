@@ -13,12 +13,13 @@ from .layers import Layer
 from .view import Board
 
 LAST_MOVE = (24, 104, 196)
-CHOSEN = (16, 138, 84)
+LIFTED = (255, 214, 40)
+REACH = (16, 138, 84)
 CHECK = (235, 20, 16)
 
 
 def draw_marks(board: Board, table: Table, pen: Pen) -> None:
-    """Ring the last move in blue and the choices in green, and light a checked general in red."""
+    """Mark the last move in blue, check in red, the chosen piece in gold and its moves in green."""
 
     def mark(picture: Surface, point: int, layer: Layer = Layer.UNDER_PIECES) -> None:
         place = picture.get_rect(center=spot_of(point, table.near))
@@ -30,14 +31,14 @@ def draw_marks(board: Board, table: Table, pen: Pen) -> None:
         mark(_ring(LAST_MOVE, 6, 6), source)
         mark(_ring(LAST_MOVE, RADIUS + 4.5, 5), target)
     if position.in_check:
-        mark(_glow(CHECK), position.board.index("K" if position.red_to_move else "k"))
+        mark(_glow(CHECK, RADIUS + 22), position.board.index("K" if position.red_to_move else "k"))
     if board.selected is not None:
-        mark(_ring(CHOSEN, RADIUS + 4.5, 5), board.selected)
+        mark(_glow(LIFTED, RADIUS + 13), board.selected)
         for source, target in position.legal_moves():
             if source == board.selected and position.side_at(target):
-                mark(_ring(CHOSEN, RADIUS + 4.5, 7), target, Layer.OVER_PIECES)
+                mark(_ring(REACH, RADIUS + 3.5, 5.5), target, Layer.OVER_PIECES)
             elif source == board.selected:
-                mark(_ring(CHOSEN, 10, 10), target)
+                mark(_ring(REACH, 10, 10), target)
 
 
 @cache
@@ -46,5 +47,5 @@ def _ring(color: Rgb, radius: float, width: float) -> Surface:
 
 
 @cache
-def _glow(color: Rgb) -> Surface:
-    return glow(color, RADIUS + 3, RADIUS + 22)
+def _glow(color: Rgb, radius: float) -> Surface:
+    return glow(color, RADIUS + 3, radius)

@@ -62,7 +62,7 @@ def _put_down(board: Board, target: int | None, world: World) -> None:
     source, board.selected = board.selected, None
     if source is None or target is None:
         return
-    play = Play(Move(source, target), len(board.game.moves))
+    play = Play(Move(source, target), board.game.moves)
     try:
         board.game.position.play(play.move)
     except EngineError as error:

@@ -4,8 +4,9 @@ from engine import App, Stage
 from plugins import ui
 from plugins.saves import keep
 
-from .answering import answer_dialogs, apply_choices, greet, open_dialogs
+from .answering import answer_dialogs, apply_choices
 from .dialogs import Entries
+from .opening import greet, open_dialogs
 
 
 def plugin(app: App) -> None:

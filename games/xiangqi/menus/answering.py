@@ -1,77 +1,20 @@
-"""Opening the dialogs, and doing what they are told."""
-
-from dataclasses import dataclass
+"""Doing what the dialogs are told."""
 
 from engine import EngineError, Entity, Events, Outside, Query, World
-from plugins.saves import SaveProblem
 from plugins.ui import Changed, Clicked, Menu, Submitted
 
 from ..board.background import Backdrop
-from ..board.pointing import Branch
 from ..look import SURFACES, Look
 from ..match import Match
 from ..options import Options
-from ..play.files import open_record, save_match, suggest_name
+from ..play.files import open_record, save_match
 from ..play.local import play_here
 from ..play.online import Room, play_online
-from ..play.table import Mode, Notice, Play, Request, Table, sentence
+from ..play.table import Mode, Notice, Table, sentence
 from ..records import Record
 from ..rules import Game
 from . import dialogs
-from .dialogs import CHOICES, NO_CLOCK, OWN_IMAGE, Dialog, Entries, close, show
-
-FORMS = {
-    "host": dialogs.host_form,
-    "join": dialogs.join_form,
-    "program": dialogs.program_form,
-    "open": dialogs.open_form,
-}
-
-
-@dataclass
-class OnConsent:
-    """The event that a question's dialog sends if the player agrees."""
-
-    event: Play | Request
-
-
-def greet(options: Options, entries: Entries, world: World) -> None:
-    """Open the main menu, unless the flags have begun a match."""
-    entries.side, entries.clock = options.side or entries.side, options.clock or entries.clock
-    if not options.plays_here and options.host is None and options.join is None:
-        show(world, "main", dialogs.main_menu(entries, is_playing=False))
-
-
-def open_dialogs(
-    clicks: Events[Clicked],
-    branches: Events[Branch],
-    problems: Events[SaveProblem],
-    entries: Entries,
-    match: Match,
-    table: Table,
-    world: World,
-) -> None:
-    """Open the dialog that a button or a move calls for."""
-    for name in (click.name for click in clicks):
-        if name in FORMS:
-            show(world, name, FORMS[name](entries))
-        elif name == "menu":
-            show(world, "main", dialogs.main_menu(entries, is_playing=True))
-        elif name == "look":
-            show(world, name, dialogs.look_form(world.resource(Look), entries))
-        elif name == "save":
-            show(world, name, dialogs.save_form(suggest_name(world.resource(Outside))))
-        elif name == "resign":
-            side = table.speaker(match)
-            words = f"{side.title()} gives up, and {side.other.title()} wins the game."
-            _ask(world, dialogs.question("Resign?", words, "Resign"), Request(side, "resign"))
-    for branch in branches:
-        later = len(match.moves) - branch.play.ply
-        lost = "the move that follows" if later == 1 else f"the {later} moves that follow"
-        words = f"This move replaces {lost}. No saved file is changed."
-        _ask(world, dialogs.question("Play on from here?", words, "Play on"), branch.play)
-    for problem in problems:
-        world.resource(Notice).show(problem.message)
+from .dialogs import CHOICES, NO_CLOCK, OWN_IMAGE, Dialog, Entries, OnConsent, close, show
 
 
 def apply_choices(changes: Events[Changed], entries: Entries, look: Look) -> None:
@@ -95,9 +38,13 @@ def answer_dialogs(
 ) -> None:
     """Carry out a dialog that is confirmed. If that fails, it stays up and says why."""
     pressed = {click.name for click in clicks}
-    is_confirmed = bool(list(submissions)) or bool(pressed & {"ok", "here"})
-    wants_image = any((each.name, each.value) == ("background", OWN_IMAGE) for each in changes)
+    submitted = [submission.name for submission in submissions]
+    is_confirmed = bool(submitted or pressed & {"ok", "here"})
+    changed = {change.name: change.value for change in changes}
+    wants_image = changed.get("background") == OWN_IMAGE
     for entity, dialog, menu in open_ones:
+        if "background" in changed:
+            menu["problem"].visible = False
         try:
             if "cancel" in pressed and world.resource(Mode) is Mode.IDLE:
                 show(world, "main", dialogs.main_menu(world.resource(Entries), is_playing=False))
@@ -110,12 +57,14 @@ def answer_dialogs(
                 close(world)
         except EngineError as error:
             menu["problem"].text, menu["problem"].visible = sentence(error), True
-            menu.focus = None
+            menu.focus = submitted[0] if submitted else menu.focus
 
 
 def _carry_out(world: World, entity: Entity, name: str, menu: Menu) -> None:
     entries, outside = world.resource(Entries), world.resource(Outside)
-    side, clock = entries.side, None if entries.clock == NO_CLOCK else entries.clock
+    if name in ("host", "join"):
+        entries.side = CHOICES["side"][menu["side"].value]
+    side, clock = entries.side or "red", None if entries.clock == NO_CLOCK else entries.clock
     match name:
         case "main":
             play_here(world, Record(Game()), side, clock)
@@ -138,14 +87,9 @@ def _carry_out(world: World, entity: Entity, name: str, menu: Menu) -> None:
 
 
 def _use_image(world: World, menu: Menu) -> None:
-    path = _path(menu, "image")
-    world.resource(Backdrop).prepare(path, world.resource(Outside))
-    world.resource(Look).background = path
+    path, outside = _path(menu, "image"), world.resource(Outside)
+    world.resource(Look).background = world.resource(Backdrop).prepare(path, outside)
     menu["background"].index, menu["problem"].visible = len(SURFACES), False
-
-
-def _ask(world: World, menu: Menu, event: Play | Request) -> None:
-    world.add(show(world, "question", menu), OnConsent(event))
 
 
 def _text(menu: Menu, name: str) -> str:

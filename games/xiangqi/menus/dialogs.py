@@ -10,7 +10,7 @@ from plugins.ui import Button, Choice, Label, Menu, Row, TextField, Title
 
 from ..look import SURFACES, Look
 from ..panel.style import ALARM, FAINT, SHEET
-from ..play.table import Attention
+from ..play.table import Attention, Play, Request
 
 NO_CLOCK = "None"
 CLOCKS = (NO_CLOCK, "3+2", "5+3", "10+5", "15+10", "30+20", "60+30")
@@ -29,7 +29,7 @@ CHOICES: dict[str, dict[str, Any]] = {  # by the field that each one sets
 class Entries(AutoResource):
     """What the player last chose and typed. After a restart, it leads back to the same seat."""
 
-    side: Literal["red", "black", "watch"] = "red"
+    side: Literal["red", "black", "watch"] | None = None
     clock: str = NO_CLOCK
     port: str = str(DEFAULT_PORT)
     address: str = ""
@@ -43,6 +43,13 @@ class Dialog:
     """Marks the menu that is up, and says which it is."""
 
     name: str
+
+
+@dataclass
+class OnConsent:
+    """The event that a question's dialog sends if the player agrees."""
+
+    event: Play | Request
 
 
 def show(world: World, name: str, menu: Menu) -> Entity:
@@ -66,7 +73,7 @@ def main_menu(entries: Entries, *, is_playing: bool) -> Menu:
     return Menu(
         Title("象棋  Xiangqi", size=42),
         Button("Back to the game", name="cancel", keys=("escape", "pad_b"), visible=is_playing),
-        _choice("Side", "side", entries.side),
+        _side(entries),
         Choice("Clock", clocks, clocks.index(entries.clock), name="clock"),
         Button("Play here", name="here"),
         Row(Button("Host a game", name="host"), Button("Join a game", name="join")),
@@ -82,21 +89,21 @@ def host_form(entries: Entries) -> Menu:
     """Return the form that starts a server."""
     port = TextField("Port", entries.port, name="port", limit=5)
     words = "The address to give a friend will be beside the board. An unfinished game goes on."
-    return _form("Host a game", words, "Host", port, _choice("Side", "side", entries.side))
+    return _form("Host a game", words, "Host", port, _side(entries))
 
 
 def join_form(entries: Entries) -> Menu:
     """Return the form that joins a room."""
     address = TextField("Address", entries.address, name="address", hint="ws://HOST:PORT/ROOM")
     words = "Take the side that the host has left free, or the one that you had before."
-    return _form("Join a game", words, "Join", address, _choice("Side", "side", entries.side))
+    return _form("Join a game", words, "Join", address, _side(entries, "black"))
 
 
 def program_form(entries: Entries) -> Menu:
     """Return the form that starts an opponent."""
     command = TextField("Command", entries.command, name="command", limit=PATH_LIMIT)
     words = "Any xiangqi program on this machine that speaks UCI or UCCI."
-    return _form("Play a program", words, "Play", command, _choice("Side", "side", entries.side))
+    return _form("Play a program", words, "Play", command, _side(entries))
 
 
 def open_form(entries: Entries) -> Menu:
@@ -139,6 +146,8 @@ def look_form(look: Look, entries: Entries) -> Menu:
         _choice("Sound", "sound", look.sound),
         Label("", name="problem", size=14, color=ALARM, lines=4, visible=False),
         Button("Done", name="cancel", keys=("escape", "pad_b")),
+        y=SHEET.y + 40,
+        anchor=(0.5, 0),  # so that the choices stay under the mouse when a problem shows
     )
 
 
@@ -154,6 +163,10 @@ def _form(title: str, words: str, verb: str, *controls: TextField | Choice) -> M
 
 def _buttons(verb: str) -> Row:
     return Row(Button("Cancel", name="cancel", keys=("escape", "pad_b")), Button(verb, name="ok"))
+
+
+def _side(entries: Entries, usual: str = "red") -> Choice:
+    return _choice("Side", "side", entries.side or usual)
 
 
 def _choice(caption: str, name: str, value: object) -> Choice:

@@ -64,5 +64,5 @@ def draw_status(
     body = Rect(inner.x, inner.y + 34, inner.width, inner.height - 34 - foot)
     scribe.paragraph(news.text, ALARM if news.is_urgent else PLAIN, body)
     if network.address:
-        scribe.write("A friend can join or watch at", 12, FAINT, topleft=(inner.x, body.bottom + 2))
+        scribe.write(wording.invitation(network), 12, FAINT, topleft=(inner.x, body.bottom + 2))
         scribe.paragraph(network.address, GOLD, Rect(inner.x, body.bottom + 17, inner.width, 28))

@@ -43,7 +43,9 @@ def detail(
 ) -> Line:
     """Say the most pressing of whatever else the player should know."""
     if trouble := network.notice or opponent.fault:
-        return Line(trouble, network.status is not Status.CONNECTING)
+        is_seated = network.status is Status.RECONNECTING and table.sides
+        more = notice.text or ("Your seat and your moves are kept." if is_seated else "")
+        return Line(f"{trouble}\n{more}".strip(), network.status is not Status.CONNECTING)
     lines = [notice.text]
     if offer := match.offer:
         what = OFFERS.get(offer.what, offer.what)
@@ -61,6 +63,14 @@ def detail(
     if free := [side.title() for side in Side if network.seats.get(side) == "free"]:
         lines += [f"Waiting for {' and '.join(free)} to join."]
     return Line("\n".join(filter(None, lines)))
+
+
+def invitation(network: Network) -> str:
+    """Return the words above the room's address."""
+    if network.status is not Status.ONLINE:
+        return "The room is at"
+    free = [side.title() for side in Side if network.seats.get(side) == "free"]
+    return f"A friend can join as {' or '.join(free)} at" if free else "A friend can watch at"
 
 
 def player(side: Side, match: Match, table: Table, network: Network, opponent: Opponent) -> str:

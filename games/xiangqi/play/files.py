@@ -21,7 +21,7 @@ def open_record(outside: Outside, path: Path | str, number: int) -> Record:
 
 def suggest_name(outside: Outside) -> str:
     """Return a file name that tells when the game was saved."""
-    return outside.fetch("name", lambda: f"xiangqi-{datetime.now():%Y-%m-%d-%H%M%S}.pgn") or ""
+    return outside.fetch("name", lambda: f"xiangqi-{datetime.now():%Y%m%d-%H%M%S}.pgn") or ""
 
 
 def save_match(outside: Outside, match: Match, tags: dict[str, str], name: str) -> str | None:

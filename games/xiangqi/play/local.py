@@ -62,7 +62,8 @@ def judge_requests(
     referee = judge.referee.at(now)
     try:
         for play in plays:
-            referee = _reopened(referee, play.ply).play(str(play.move), now)
+            if referee.game.moves[: len(play.after)] == play.after:
+                referee = _reopened(referee, len(play.after)).play(str(play.move), now)
         for request in requests:
             referee = _answered(referee, request, table, notice, now)
     except Refusal as refusal:
@@ -73,10 +74,10 @@ def judge_requests(
 def _reopened(referee: XiangqiReferee, ply: int) -> XiangqiReferee:
     """Return the match to be played on from `ply`. Going back into a game sets its clocks anew."""
     later = len(referee.moves) - ply
-    if later <= 0 and referee.reason != AS_RECORDED:
+    if not later and referee.reason != AS_RECORDED:
         return referee
     control = referee.clock.control if referee.clock else None
-    return XiangqiReferee.of(referee.game.take_back(max(later, 0)), control)
+    return XiangqiReferee.of(referee.game.take_back(later), control)
 
 
 def _answered(

@@ -74,13 +74,15 @@ def tell_room(
     requests: Events[Request],
     retries: Events[Retry],
     room: Room,
+    match: Match,
     network: Network,
 ) -> None:
     """Send this tick's moves and requests. The network resends them until they are answered."""
     for _ in retries:
         room.connect(network)
     for play in plays:
-        network.move(str(play.move))
+        if play.after == match.game.moves:
+            network.move(str(play.move))
     for request in requests:
         network.send(request.message)
 

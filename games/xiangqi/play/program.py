@@ -98,4 +98,4 @@ def consult_program(
         if fault:
             opponent.fault = fault
         elif asked == opponent.asked:
-            plays.send(Play(Move.from_iccs(move), len(match.moves)))
+            plays.send(Play(Move.from_iccs(move), match.game.moves))

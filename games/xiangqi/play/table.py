@@ -52,10 +52,13 @@ class Table(AutoResource):
 
 @dataclass(frozen=True)
 class Play:
-    """Event: a move after the first `ply` moves. In a local game it replaces any later ones."""
+    """Event: a move, and those that it follows. In a local game it replaces any later ones.
+
+    It is dropped if the match has gone another way meanwhile.
+    """
 
     move: Move
-    ply: int
+    after: tuple[Move, ...]
 
 
 @dataclass(frozen=True)
