@@ -11,7 +11,7 @@ import pymunk
 from benchmarks.harness import Row, at_most, faster, in_turn, scaling
 from engine import App, Events, Stage
 from plugins import collision, physics
-from plugins.collision import Collider, Response, Wall, WallHit
+from plugins.collision import Collider, Response, Touch, Wall, WallHit
 from plugins.movement import Transform, Velocity
 from plugins.physics import Body, Gravity
 
@@ -50,12 +50,16 @@ def scatter(circles: int, walls: int | None = None, side: float | None = None) -
 
 def awkward_scenes() -> Iterator[tuple[str, Scene]]:
     usual = scatter(10_000)
-    huddle = [(2000.0, 2000.0, vx, vy) for _, _, vx, vy in usual.circles]
     long = [(-5e5, 400.0 * n - 3e5, 5e5, 400.0 * n + 3e5) for n in range(10)]
-    yield "all starting in one spot", replace(usual, circles=huddle)
     yield "with ten walls of a million pixels", replace(usual, walls=usual.walls[10:] + long)
     yield "in a world a million pixels wide", scatter(10_000, side=1e6)
     yield "with a wall moved every tick", replace(usual, edited=True)
+
+
+def huddle(usual: Scene) -> Scene:
+    """All the circles start at one point, in a pen of 100 pixels that keeps them together."""
+    circles = [(50.0, 50.0, vx, vy) for _, _, vx, vy in usual.circles]
+    return Scene(usual.walls[4:] + border(100), circles)
 
 
 def our_circles(scene: Scene, reading: bool = False) -> Tick:
@@ -129,7 +133,7 @@ def rigid_scene(count: int, piled: bool) -> tuple[list[Four], list[tuple[Four, B
     ]
 
 
-def our_bodies(count: int, piled: bool = True) -> Tick:
+def our_bodies(count: int, piled: bool, reading: bool = False) -> Tick:
     walls, bodies = rigid_scene(count, piled)
     app = App()
     app.use(physics)
@@ -138,6 +142,12 @@ def our_bodies(count: int, piled: bool = True) -> Tick:
         app.world.spawn(Wall(*ends, WIDTH))
     for (x, y, vx, vy), body in bodies:
         app.world.spawn(Transform(x, y), Velocity(vx, vy), body)
+
+    def read(touches: Events[Touch]) -> int:
+        return len(touches)
+
+    if reading:
+        app.add(Stage.REACT, read)
     app.step(60)
     return app.step
 
@@ -165,12 +175,17 @@ def measure() -> Iterator[Row]:
     yield faster(f"{work}, 2,000 walls", ours, theirs, 3)
     yield faster(f"{work}, with every `WallHit` read", read, theirs)
     for name, scene in awkward_scenes():
-        # pymunk pairs up all the circles in one spot, which takes seconds a step.
-        calls = 1 if "one spot" in name else 10
-        ours, theirs = in_turn(our_circles(scene), pymunk_circles(scene), calls=calls)
+        ours, theirs = in_turn(our_circles(scene), pymunk_circles(scene))
         yield faster(f"{work}, {name}", ours, theirs)
+    # pymunk would keep fifty million pairs for this one, so it is held to our own usual scene.
+    ours, spread = in_turn(our_circles(huddle(usual)), our_circles(usual))
+    ratio = f"{ours.median / spread.median:.1f}x the time"
+    yield Row(f"{work}, all in one spot", ratio, detail=f"{ours} against {spread} spread out")
     yield scaling(work, lambda count: our_circles(scatter(count)), 10_000)
     for name, piled in (("in a pile", True), ("flying among 400 walls", False)):
-        ours, theirs = in_turn(our_bodies(2000, piled), pymunk_bodies(2000, piled), rounds=20)
+        sides = our_bodies(2000, piled), our_bodies(2000, piled, True), pymunk_bodies(2000, piled)
+        ours, read, theirs = in_turn(*sides, rounds=20)
         yield at_most(f"2,000 rigid bodies {name}", ours, theirs, 1.5)
+        row = at_most(f"2,000 rigid bodies {name}, with every `Touch` read", read, theirs, 1.5)
+        yield replace(row, target="", met=None)
     yield scaling("2,000 rigid bodies", lambda count: our_bodies(count, piled=False), 2000)

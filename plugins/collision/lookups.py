@@ -27,7 +27,7 @@ def near_walls(grid: Grid, ends: Floats, radii: Floats) -> Ints:
         scale, count = float(scales[level]), 0
         for number in range(len(ends)):
             x, y, radius = _around(ends, number, float(radii[number]))
-            if abs(x) + abs(y) + radius < inf:
+            if radii[number] >= 0 and abs(x) + abs(y) + radius < inf:
                 (left, right), (top, bottom) = cells(x, radius, scale), cells(y, radius, scale)
                 if max(right - left, bottom - top) >= _MAX_SURVEYED:
                     near[number] = True

@@ -103,7 +103,7 @@ class Walls(AutoResource, Transient):
     def free_shares(self, ends: Floats, radii: Floats) -> Floats:
         """The share of each move (x1, y1, x2, y2) that a circle can make before it meets a wall.
 
-        A move with a NaN in it is skipped.
+        One with a negative radius is skipped.
         """
         return kernels.free_shares(ends, radii, self._grid)
 

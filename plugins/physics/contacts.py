@@ -1,6 +1,7 @@
 """Events when a body begins and ceases to touch a body or a wall."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from math import inf
 from typing import TypeVar
 
@@ -8,45 +9,49 @@ import numpy as np
 
 from engine import AutoResource, Events, Transient
 from plugins.collision import Touch, TouchEnded
-from plugins.physics.readings import WALL_BIT, Ints
+from plugins.physics.readings import PAIR, WALL_BIT, Ints
 from plugins.physics.simulation import Simulation
 
 E = TypeVar("E", Touch, TouchEnded)
-
-_HALF = 2 * WALL_BIT  # a pair is one number, with an entity in each half
+Pairs = Callable[[], Ints]
+"""Gives the contacts of one step. They are worked out only if a system reads the events."""
 
 
 class Contacts(AutoResource, Transient):
-    """The pairs that touched after the latest step, sorted."""
+    """The pairs that touched after the latest step."""
 
     def __init__(self) -> None:
-        self._pairs: Ints = np.zeros(0, np.int64)
-
-    def touching(self) -> set[int]:
-        """The bodies that touch anything."""
-        return set(np.concatenate(np.divmod(self._pairs, _HALF)).tolist())
+        self._pairs: Pairs = _none
 
     def update(
-        self, found: Ints, simulation: Simulation, began: Events[Touch], ended: Events[TouchEnded]
+        self, found: Pairs, simulation: Simulation, began: Events[Touch], ended: Events[TouchEnded]
     ) -> None:
-        """Take these rows of two entities as the contacts now, and tell what has changed."""
-        now = np.minimum(*found.T) * _HALF + np.maximum(*found.T)
+        """Take these as the contacts now, and tell what has changed."""
+        before, asleep = self._pairs, _none()
         if simulation.space.sleep_time_threshold < inf:  # pymunk does not list sleeping contacts
-            asleep = [pair for pair in self._pairs.tolist() if _is_asleep(pair, simulation)]
-            now = np.append(now, np.array(asleep, np.int64))
-        now.sort()
-        if np.array_equal(now, self._pairs):
-            return
-        before, self._pairs = self._pairs, now
+            asleep = before()[[_is_asleep(pair, simulation) for pair in before().tolist()]]
+        self._pairs = now = cache(lambda: np.append(found(), asleep))
         began.send_all(_events(Touch, now, before))
         ended.send_all(_events(TouchEnded, before, now))
 
+    def end_all(self, ended: Events[TouchEnded]) -> None:
+        """Tell that the last bodies have gone."""
+        if self._pairs is not _none:
+            ended.send_all(_events(TouchEnded, self._pairs, _none))
+            self._pairs = _none
 
-def _events(kind: type[E], pairs: Ints, known: Ints) -> Iterator[E]:
-    for pair in np.setdiff1d(pairs, known).tolist():
-        yield kind(pair // _HALF, pair % WALL_BIT)
+
+def _none() -> Ints:
+    return np.zeros(0, np.int64)
+
+
+def _events(kind: type[E], pairs: Pairs, known: Pairs) -> Iterator[E]:
+    ours, theirs = np.sort(pairs()), np.sort(np.append(known(), 0))
+    fresh = ours[theirs[theirs.searchsorted(ours, "right") - 1] != ours]
+    for pair in dict.fromkeys(fresh.tolist()):  # a body with several shapes can touch twice
+        yield kind(pair // PAIR, pair % WALL_BIT)
 
 
 def _is_asleep(pair: int, simulation: Simulation) -> bool:
-    twin = simulation.twins.get(pair // _HALF)
+    twin = simulation.twins.get(pair // PAIR)
     return twin is not None and twin.body.is_sleeping

@@ -29,10 +29,9 @@ class Twin:
         self.shape: pymunk.Shape | None = None
         self.like: tuple[object, ...] = ()
         """The `FIELDS` of the `Body` that it was made from."""
-        self.centre = 0j
-        """Its centre of gravity in its own frame, as x + yj."""
-        self.inner = 0.0
-        """The radius of the largest circle round that centre that fits inside. 0 if kinematic."""
+        self.disc = (0.0, 0.0, 0.0)
+        """Its centre of gravity in its own frame, and the radius of the largest circle round that
+        which fits inside. The radius is 0 for a kinematic body."""
 
 
 class Simulation(AutoResource, Transient):
@@ -76,8 +75,7 @@ class Simulation(AutoResource, Transient):
         if body.upright and not body.kinematic:
             twin.body.moment = float("inf")
         inner = body.radius + (inner_radius(body.points) if body.points else 0)
-        twin.inner = 0 if body.kinematic else inner
-        twin.centre = complex(*twin.body.center_of_gravity)
+        twin.disc = (*twin.body.center_of_gravity, 0 if body.kinematic else inner)
         self.version += 1
         return twin
 

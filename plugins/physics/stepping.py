@@ -34,13 +34,13 @@ def step_bodies(
         simulation.scenery.weld()
     if not len(entities):
         simulation.space.step(time.dt)  # for the game's own pymunk bodies
-        contacts.update(np.zeros((0, 2), np.int64), simulation, began, ended)
+        contacts.end_all(ended)
         return
     readings.follow(simulation, entities)
     motion = step_within_walls(simulation, readings, walls, time.dt).T
     motion[0], motion[5] = np.degrees(motion[0]), np.degrees(motion[5])
     # `move` has taken a kinematic body where its `Velocity` says, and a `Collider` expects that.
-    driven = readings.inner == 0
+    driven = readings.discs[:, 2] == 0
     if driven.any():
         motion[:, driven] = [column[bodies.rows[driven]] for column in motion_columns(bodies)]
     span = bodies.span

@@ -4,12 +4,12 @@ from math import radians
 
 import numpy as np
 import pymunk
+from numpy.typing import NDArray
 
 from engine import Batch, EngineError, Time, Without, World
 from plugins.collision import Collider
 from plugins.movement import Transform, Velocity
 from plugins.physics.components import Body, Gravity
-from plugins.physics.contacts import Contacts
 from plugins.physics.simulation import LIMIT, Simulation
 from plugins.physics.synced import BUILD, PLACE, SPEED, Bodies, Synced
 
@@ -21,7 +21,6 @@ def sync_bodies(
     swept: Batch[Body, Collider],
     simulation: Simulation,
     synced: Synced,
-    contacts: Contacts,
     time: Time,
     world: World,
 ) -> None:
@@ -37,19 +36,17 @@ def sync_bodies(
     if not len(bodies) and not simulation.twins:
         return
     entities = bodies.entities
-    if len(entities) != len(simulation.twins) or not np.array_equal(entities, synced.entities):
+    if len(entities) != len(simulation.twins) or entities.tobytes() != synced.entities.tobytes():
         for entity in sorted(simulation.twins.keys() - set(entities.tolist())):
             simulation.remove(entity)
         synced.align(entities)
     now, differs = synced.compare(bodies)
     if differs.any():
-        _tell(simulation, synced, differs, contacts.touching(), time.dt)
+        _tell(simulation, synced, differs, time.dt)
         synced.values = now
 
 
-def _tell(
-    simulation: Simulation, synced: Synced, differs: np.ndarray, touching: set[int], dt: float
-) -> None:
+def _tell(simulation: Simulation, synced: Synced, differs: NDArray[np.bool_], dt: float) -> None:
     changes = np.array([differs[part].any(axis=0) for part in (BUILD, PLACE, SPEED)])
     for index in np.flatnonzero(changes.any(axis=0)).tolist():
         entity, (rebuilt, moved, sped) = int(synced.entities[index]), changes[:, index].tolist()
@@ -58,13 +55,19 @@ def _tell(
         if moved:
             body.angle, body.position = radians(at.angle), (at.x, at.y)
             simulation.space.reindex_shapes_for_body(body)
-        if sped and entity in touching and not moved and body.body_type == body.DYNAMIC:
+        if sped and not moved and body.body_type == body.DYNAMIC and _touches(body):
             # pymunk would move it into what it touches before it looked at the contact. As a
             # force, the change comes after this tick's move, and the contact can resist it.
             body.force += ((by.x, by.y) - body.velocity) * body.mass / dt
             body.angular_velocity = radians(by.spin)
         elif sped:
             body.velocity, body.angular_velocity = (by.x, by.y), radians(by.spin)
+
+
+def _touches(body: pymunk.Body) -> bool:
+    contacts: list[pymunk.Arbiter] = []
+    body.each_arbiter(contacts.append)
+    return bool(contacts)
 
 
 def _sync_space(simulation: Simulation, world: World) -> None:

@@ -4,14 +4,14 @@ pymunk moves each body by its whole velocity and only then looks for contacts. S
 a circle round its centre of gravity, is swept first.
 """
 
-import numpy as np
-from numpy.typing import NDArray
+from math import cos, sin
 
+import numpy as np
+
+from engine import kernel
 from plugins.collision import Walls
 from plugins.physics.readings import Floats, Readings
 from plugins.physics.simulation import Simulation
-
-Points = NDArray[np.complex128]
 
 _CORE = 0.5
 """Of a body's inner radius: deep enough in a wall that pymunk finds the contact."""
@@ -23,48 +23,54 @@ def step_within_walls(
     simulation: Simulation, readings: Readings, walls: Walls, dt: float
 ) -> Floats:
     """Step the space, and return `Readings.motion`."""
-    before, inner = readings.motion(simulation), readings.inner
-    starts, moves = _centres(before, readings), _points(before[:, 3:5]) * dt
+
+    def set_back(radii: Floats) -> None:
+        shares = walls.free_shares(ends, radii)
+        for index in (shares < 1).nonzero()[0].tolist():
+            excess = (ends[index, 2:] - ends[index, :2]) * (1 - shares[index])
+            simulation.twins[int(readings.entities[index])].body.position -= excess.tolist()
+            ends[index, 2:] -= excess
+            motion[index, 1:3] -= excess
+
+    ends = np.empty((len(readings.entities), 4))
+    motion = readings.motion(simulation)
     # A body that is set back by what it would overshoot arrives at the wall with all its speed.
-    fast = abs(moves) > inner * _CORE
-    _set_back(simulation, readings, *_excess(starts, moves, inner * _CORE, fast, walls))
+    set_back(_foresee(motion, readings.discs, dt, ends))
     simulation.space.step(dt)
-    after = readings.motion(simulation)
+    motion = readings.motion(simulation)
     # pymunk also shoves overlapping bodies apart, and a crush can shove one through a wall.
-    made = _centres(after, readings) - starts
-    shoved = abs(made - moves) > inner * 1e-6
-    which, excess = _excess(starts, made, inner * _HEART, shoved, walls)
-    _set_back(simulation, readings, which, excess)
-    _points(after[:, 1:3])[which] -= excess
-    return after
+    set_back(_review(motion, readings.discs, ends))
+    return motion
 
 
-def _points(pairs: Floats) -> Points:
-    """A view of each row's two numbers as x + yj."""
-    return pairs.view(np.complex128)[:, 0]
+@kernel(large=200)
+def _foresee(motion: Floats, discs: Floats, dt: float, ends: Floats) -> Floats:
+    """Note each centre's coming move in `ends`. Returns the core's radius, or -1 if it is slow."""
+    radii = np.empty(len(motion))
+    for index in range(len(motion)):
+        x, y = _centre(motion, discs, index)
+        dx, dy, core = motion[index, 3] * dt, motion[index, 4] * dt, discs[index, 2] * _CORE
+        ends[index, 0], ends[index, 1], ends[index, 2], ends[index, 3] = x, y, x + dx, y + dy
+        radii[index] = core if 0 < core * core < dx * dx + dy * dy else -1
+    return radii
 
 
-def _centres(motion: Floats, readings: Readings) -> Points:
-    """Each body's centre of gravity in the world."""
-    points, off = _points(motion[:, 1:3]).copy(), readings.off_centre
-    if len(off):
-        points[off] += readings.centres[off] * np.exp(1j * motion[off, 0])
-    return points
+@kernel(large=200)
+def _review(motion: Floats, discs: Floats, ends: Floats) -> Floats:
+    """Note where each centre did go. Returns the heart's radius, or -1 if it went as foreseen."""
+    radii = np.empty(len(motion))
+    for index in range(len(motion)):
+        (x, y), inner = _centre(motion, discs, index), discs[index, 2]
+        shove = abs(x - ends[index, 2]) + abs(y - ends[index, 3])
+        ends[index, 2], ends[index, 3] = x, y
+        radii[index] = inner * _HEART if 0 < inner * 1e-6 < shove else -1
+    return radii
 
 
-def _excess(
-    starts: Points, moves: Points, radii: Floats, chosen: NDArray[np.bool_], walls: Walls
-) -> tuple[NDArray[np.intp], Points]:
-    """The chosen circles that a wall would stop, and the part of their moves that lies past it."""
-    ends = np.empty((len(starts), 2), np.complex128)
-    ends[:, 0], ends[:, 1] = starts, np.where(chosen & (radii > 0), starts + moves, np.nan)
-    shares = walls.free_shares(ends.view(float), radii)
-    which = (shares < 1).nonzero()[0]
-    return which, moves[which] * (1 - shares[which])
-
-
-def _set_back(
-    simulation: Simulation, readings: Readings, which: NDArray[np.intp], excess: Points
-) -> None:
-    for entity, by in zip(readings.entities[which].tolist(), excess.tolist(), strict=True):
-        simulation.twins[entity].body.position -= (by.real, by.imag)
+def _centre(motion: Floats, discs: Floats, index: int) -> tuple[float, float]:
+    """A body's centre of gravity in the world."""
+    x, y, dx, dy = motion[index, 1], motion[index, 2], discs[index, 0], discs[index, 1]
+    if abs(dx) + abs(dy) < 1e-9:
+        return x, y
+    c, s = cos(motion[index, 0]), sin(motion[index, 0])
+    return x + dx * c - dy * s, y + dx * s + dy * c
