@@ -5,7 +5,6 @@ import sys
 from collections.abc import Callable
 from pkgutil import resolve_name
 
-from engine.cli.report import describe
 from engine.errors import EngineError, suggest
 from engine.loading.finder import installed
 
@@ -33,6 +32,8 @@ def main(argv: list[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except Exception as error:
+        from engine.cli.report import describe
+
         print(describe(error), file=sys.stderr)
         return 1
     return status

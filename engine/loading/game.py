@@ -43,17 +43,17 @@ class Game:
 
     def install(self, app: App, options: Mapping[str, Any], *, player: bool = False) -> App:
         """Set the game up in a new app. Only for a `player` does it have their saved files."""
-        app.world.resource(Outside).user_folder = self._user_folder(player)
+        outside = app.world.resource(Outside)
+        if chosen := os.environ.get("ENGINE_USER_FOLDER"):
+            outside.user_folder = Path(chosen, self.name)
+        elif player:
+            outside._find_folder = self._players_folder  # a game that keeps nothing starts sooner
         if (instance := make_options(self.options, options)) is not None:
             app.insert(instance)
         app.use(self.module)
         return app
 
-    def _user_folder(self, player: bool) -> Path | None:
-        if chosen := os.environ.get("ENGINE_USER_FOLDER"):
-            return Path(chosen, self.name)
-        if not player:
-            return None
+    def _players_folder(self) -> Path:
         from platformdirs import user_data_path
 
         return user_data_path("engine2d", appauthor=False) / self.name

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
@@ -21,14 +22,18 @@ class Outside(AutoResource, Transient):
     """Use this for all that is neither input, time nor randomness, and the run can be replayed."""
 
     def __init__(self, user_folder: Path | None = None) -> None:
-        self.user_folder = user_folder
+        self._find_folder: Callable[[], Path | None] = lambda: user_folder
+        self._sealed = False
+        """Whether nothing is to be fetched or done, as in a replay and under `engine check`."""
+        self._tape: Tape | None = None
+
+    @cached_property
+    def user_folder(self) -> Path | None:
         """Where this player's files for the game go. None in tests and headless runs.
 
         It differs from run to run, so read it only inside `fetch` and `act`.
         """
-        self._sealed = False
-        """Whether nothing is to be fetched or done, as in a replay and under `engine check`."""
-        self._tape: Tape | None = None
+        return self._find_folder()
 
     def fetch(self, name: str, source: Callable[[], T]) -> T | None:
         """Return `source()`, which gives None, bytes or JSON data, or raises an `EngineError`.

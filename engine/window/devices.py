@@ -1,13 +1,16 @@
 """From pygame's events to changes of `Input`."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import pygame
-from pygame._sdl2 import controller
 
 from engine.resources.input import Change
 from engine.resources.keys import MOUSE_BUTTONS, PAD_AXES, PAD_BUTTONS, is_key
 from engine.window.screen import Screen
+
+if TYPE_CHECKING:
+    from pygame._sdl2.controller import Controller
 
 _DOWN = (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN, pygame.CONTROLLERBUTTONDOWN)
 _MOUSE_BUTTONS = dict(enumerate(MOUSE_BUTTONS, start=1))
@@ -19,10 +22,12 @@ class Devices:
 
     def __init__(self, screen: Screen) -> None:
         self._screen = screen
-        self._pads: list[controller.Controller] = []  # a pad is silent unless it is held open
+        self._pads: list[Controller] = []  # a pad is silent unless it is held open
 
     def find_gamepads(self) -> None:
         """Start listening for gamepads. It takes a while, so it waits until a frame is shown."""
+        from pygame._sdl2 import controller
+
         controller.init()
 
     def changes(self, event: pygame.Event) -> Iterator[Change]:
@@ -51,5 +56,7 @@ class Devices:
             case pygame.CONTROLLERAXISMOTION:
                 yield "tilt", PAD_AXES[event.axis], round(max(event.value / 32767, -1), 3)
             case pygame.CONTROLLERDEVICEADDED:
+                from pygame._sdl2 import controller
+
                 self._pads = [pad for pad in self._pads if pad.attached()]
                 self._pads.append(controller.Controller(event.device_index))
