@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from math import dist
+from typing import NamedTuple
 
 from engine import AutoResource, Entity, Events, Input, Query, World
 from plugins.collision import Wall, closest_point
@@ -22,8 +23,7 @@ class Sketch:
     """Tags the line of a wall that is still being stretched, and not yet solid."""
 
 
-@dataclass(frozen=True)
-class Edit:
+class Edit(NamedTuple):
     """A wall that was drawn or erased. It is kept by value, as one put back is a new entity."""
 
     wall: Stroke

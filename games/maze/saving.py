@@ -1,8 +1,7 @@
 """Saving the level, and never over a file that holds anything else."""
 
 import os
-from dataclasses import dataclass, replace
-from hashlib import sha256
+from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
 from stat import S_IWUSR
@@ -21,12 +20,29 @@ class LevelFile(AutoResource):
     """Where the level is to be saved."""
 
     path: Path = Path("level.json")
-    digest: str = ""
-    """Of what this run last read from that file or wrote to it. Only that may be replaced."""
+    _contents: bytes | None = field(default=None, init=False, repr=False)
+    """What this run last read from that file or wrote to it. Only that may be replaced."""
 
     def claim(self, path: Path, data: bytes) -> None:
         """Note that this file, which now holds `data`, is the level's own."""
-        self.path, self.digest = path, sha256(data).hexdigest()
+        self.path, self._contents = path, data
+
+    def write(self, data: bytes) -> str:
+        """Write to the level's own file, or else under the first free name. Returns the path."""
+        path = wanted = Path(os.path.expanduser(self.path))
+        if not self._may_replace(wanted):
+            numbers = count(2)
+            while os.path.lexists(path):
+                path = wanted.with_stem(f"{wanted.stem}-{next(numbers)}")
+        write_atomically(path, data)
+        return str(path.resolve())
+
+    def _may_replace(self, path: Path) -> bool:
+        try:
+            writable = path.is_file() and bool(path.stat().st_mode & S_IWUSR)
+            return writable and path.read_bytes() == self._contents
+        except OSError:
+            return False
 
 
 def save(
@@ -42,7 +58,7 @@ def save(
         return
     data = to_json(replace(level, walls=tuple(map(stroke_of, walls))))
     try:
-        path = outside.fetch("save level", lambda: _write(file, data))
+        path = outside.fetch("save level", lambda: file.write(data))
     except EngineError as error:
         notices.send(Notice(f"Not saved: {error}"))
         return
@@ -50,22 +66,3 @@ def save(
         file.claim(Path(path), data)
         notices.send(Notice(f"Saved to {path}"))
         outside.act(lambda: print(f"Saved to {path}"))
-
-
-def _write(file: LevelFile, data: bytes) -> str:
-    """Write to the level's own file, or else under the first free name beside it."""
-    path = wanted = file.path.expanduser()
-    if not _may_replace(wanted, file.digest):
-        numbers = count(2)
-        while os.path.lexists(path):
-            path = wanted.with_stem(f"{wanted.stem}-{next(numbers)}")
-    write_atomically(path, data)
-    return str(path.resolve())
-
-
-def _may_replace(path: Path, digest: str) -> bool:
-    try:
-        writable = path.is_file() and bool(path.stat().st_mode & S_IWUSR)
-        return writable and sha256(path.read_bytes()).hexdigest() == digest
-    except OSError:
-        return False

@@ -12,6 +12,8 @@ _FIRM = 0.4
 
 @dataclass
 class _Action:
+    """An action's bindings, and what they came to in this tick."""
+
     chords: list[Chord]
     tilts: list[Tilt]
     strength: float = 0

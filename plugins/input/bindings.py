@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cache
 from math import sqrt
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from engine import EngineError, Input
 
@@ -18,8 +17,7 @@ _STICK = re.compile(r"(pad_\w+_[xy])([+-]?)|(pad_\w+_trigger)")
 _JOINING_PLUS = re.compile(r"(?<=[^+\[])\+(?=.)")  # `+` and `[+]` are keys themselves
 
 
-@dataclass(frozen=True)
-class Chord:
+class Chord(NamedTuple):
     """A key or button, and any others that must be down before it."""
 
     key: str
@@ -41,8 +39,7 @@ class Chord:
         return self.key == other.key and self.modifiers > other.modifiers
 
 
-@dataclass(frozen=True)
-class Tilt:
+class Tilt(NamedTuple):
     """A trigger, or one way of a stick."""
 
     axis: str

@@ -6,17 +6,19 @@ from pathlib import Path
 from engine import EngineError
 
 from .level import Level, LevelError
-from .micromouse import from_micromouse
 
 
 def read_level(data: bytes, file: Path) -> Level:
     """The level in `data`. `file` is for the message if it is broken."""
     try:
-        if not is_saved_level(data):
-            return from_micromouse(_text(data))
-        from .saved import from_json  # it imports msgspec, which the other ways to start can spare
+        # Each reader is imported when it is needed, so that the game starts sooner.
+        if is_saved_level(data):
+            from .saved import from_json
 
-        return from_json(_text(data))
+            return from_json(_text(data))
+        from .micromouse import from_micromouse
+
+        return from_micromouse(_text(data))
     except LevelError as error:
         raise EngineError(f"{file}, {error}") from None
 

@@ -1,0 +1,85 @@
+"""From starting Python to the maze's first frame, beside the least that any such game must do.
+
+Each side is a new process, timed until it has shown a frame. Its exit is not counted.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+from benchmarks.harness import Row, Times, at_most
+
+ROUNDS = 15
+
+_BASELINE = """
+import os, esper, numpy, pygame
+pygame.display.init()
+pygame.display.set_mode((900, 350), pygame.RESIZABLE).fill("white")
+pygame.display.flip()
+os.write(1, b"!")
+"""
+
+_MAZE = """
+import os, sys
+from engine.cli.main import main
+from engine.window.screen import Screen
+
+def show_and_tell(screen, frame, show=Screen.show):
+    show(screen, frame)
+    os.write(1, b"!")
+
+Screen.show = show_and_tell
+sys.exit(main(["run", "maze", "--ticks", "0", *sys.argv[1:]]))
+"""
+
+
+def measure() -> Iterator[Row]:
+    sides = [[_BASELINE], [_MAZE], [_MAZE, "--generate", "16x16"]]
+    results = [Times([]) for _ in sides]
+    with _display() as (where, display), TemporaryDirectory() as folder:
+        env = os.environ | display | {"PYGAME_HIDE_SUPPORT_PROMPT": "1"}
+        # An installed package has its bytecode, so a first round makes it for all sides.
+        env |= {"PYTHONPYCACHEPREFIX": folder, "PYTHONDONTWRITEBYTECODE": ""}
+        for _ in range(1 + ROUNDS):
+            for side, times in zip(sides, results, strict=True):
+                times.samples.append(_seconds_to_first_frame(side, env, Path(folder)))
+    baseline, canvas, generated = (Times(times.samples[1:]) for times in results)
+    yield at_most(f"Start to first frame of the maze, {where}", canvas, baseline, 1.5)
+    yield at_most("The same with --generate 16x16", generated, baseline, 1.5)
+
+
+def _seconds_to_first_frame(side: list[str], env: dict[str, str], folder: Path) -> float:
+    command, start = [sys.executable, "-c", *side], perf_counter()
+    with subprocess.Popen(command, env=env, cwd=folder, stdout=subprocess.PIPE) as process:
+        assert process.stdout is not None
+        sign, seconds = process.stdout.read(1), perf_counter() - start
+        process.communicate()
+    if sign != b"!" or process.returncode:
+        raise RuntimeError(f"this showed no frame, or failed afterwards:{side[0]}")
+    return seconds
+
+
+@contextmanager
+def _display() -> Iterator[tuple[str, dict[str, str]]]:
+    """Xvfb if it is installed and else the desktop: a phrase for it, and the variables to set."""
+    if not shutil.which("Xvfb"):
+        yield "on the desktop", {}
+        return
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp"]
+    with subprocess.Popen(
+        [*command, "-noreset"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    ) as server:
+        try:
+            assert server.stdout is not None
+            number = int(server.stdout.readline())
+            variables = {"DISPLAY": f":{number}", "SDL_VIDEODRIVER": "x11"}
+            # The engine turns this off on X11. Left on, the baseline alone would load OpenGL.
+            yield "under Xvfb", variables | {"SDL_FRAMEBUFFER_ACCELERATION": "0"}
+        finally:
+            server.terminate()
