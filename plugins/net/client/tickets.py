@@ -39,7 +39,7 @@ class Tickets:
         try:
             saved = msgspec.json.decode(path.read_text("utf-8-sig"), type=dict)
             if saved.get("version") != VERSION:
-                raise ValueError(f"its version is {saved.get('version')}, not {VERSION}")
+                raise ValueError(f"its version is {saved.get('version')!r}, not {VERSION}")
             return msgspec.convert(saved, Ticket)
         except (OSError, ValueError) as error:
             mend = "remove it to give up that seat"
