@@ -1,5 +1,6 @@
 """The surface of the board, and the lines that are laid over it."""
 
+import os
 from functools import cache
 from pathlib import Path
 from typing import Self
@@ -43,7 +44,7 @@ class Backdrop(AutoResource, Transient):
         except EngineError as error:
             mend = f"give {', '.join(SURFACES)} or an image file"
             raise EngineError(f"no background {background!r}: {error}; {mend}") from None
-        whole = outside.fetch("path", lambda: str(Path(background).expanduser().absolute()))
+        whole = outside.fetch("path", lambda: str(Path(os.path.expanduser(background)).absolute()))
         self._own = {whole or background: image}
         self.picture.cache_clear()
         return whole or background

@@ -1,5 +1,6 @@
 """Opening a record, and saving the match as one."""
 
+import os
 from datetime import datetime
 from pathlib import Path
 
@@ -35,11 +36,11 @@ def save_match(outside: Outside, match: Match, tags: dict[str, str], name: str) 
 
     def write() -> str:
         try:
-            path = Path(name).expanduser().absolute()
+            path = Path(os.path.expanduser(name)).absolute()
             path = path if path.suffix or path.is_dir() else path.with_suffix(".pgn")
             is_taken = path.exists()
-        except (OSError, RuntimeError) as error:
-            raise EngineError(f"cannot write {name}: {error}") from None
+        except OSError as error:
+            raise EngineError(f"cannot write {name}: {error.strerror}") from None
         if is_taken:
             raise EngineError(f"there is already a {path}; choose another name")
         record = Record(match.game, match.result, {"Date": f"{datetime.now():%Y.%m.%d}", **tags})

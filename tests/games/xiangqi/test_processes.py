@@ -78,6 +78,12 @@ def test_a_whole_game_by_mouse_outlives_a_socket_a_server_and_a_client(desktop, 
         play(5)
         play(6)
 
+        def black_offers_a_rematch():  # which it can do only once it has heard the result
+            windows["black"].click((876, 611))
+            return gallery.latest("state")["offer"] == {"what": "rematch", "side": "black"}
+
+        windows["black"].focus()
+        wait_for(black_offers_a_rematch, "a rematch")
         for side, window in windows.items():
             match = window.close()["resources"]["Match"]
             assert (match["moves"], match["result"]) == (SHORT_MATE, "1-0"), side
