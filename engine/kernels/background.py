@@ -1,7 +1,7 @@
 """Compiling while the game plays on.
 
-The compiler is Python, so on a thread it would fight the game for the interpreter. Another
-process therefore fills numba's cache, and the thread has only to load the result.
+The compiler is Python, so on a thread it would fight the game for the interpreter. The thread
+therefore only loads from numba's cache, and has another process compile what is not yet there.
 """
 
 from __future__ import annotations
@@ -19,7 +19,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.kernels.compiler import compile_for
+from engine.kernels.compiler import compile_for, load_cached
 
 _loading = Lock()
 
@@ -47,12 +47,13 @@ def _orders() -> SimpleQueue[_Order]:
 
 def _work(orders: SimpleQueue[_Order]) -> None:
     while True:
-        waiting = [orders.get()]
-        while not orders.empty():
-            waiting.append(orders.get())
-        _fill_cache_elsewhere(waiting)
-        for each in waiting:
-            _load(each)
+        uncached: list[_Order] = []
+        while not (uncached and orders.empty()):
+            if not _load(each := orders.get(), load_cached):
+                uncached.append(each)
+        _fill_cache_elsewhere(uncached)
+        for each in uncached:
+            _load(each, compile_for)
 
 
 def _fill_cache_elsewhere(waiting: list[_Order]) -> None:
@@ -66,19 +67,23 @@ def _fill_cache_elsewhere(waiting: list[_Order]) -> None:
     subprocess.run([sys.executable, "-c", program], input=request, capture_output=True)
 
 
-def _load(waiting: _Order) -> None:
+def _load(waiting: _Order, get: Callable[[Any, list[Any]], Any]) -> bool:
+    """Returns whether the order is dealt with."""
     interval = sys.getswitchinterval()
     with _loading:
         # Importing numba gives up the interpreter at each of thousands of file reads, and would
         # wait the usual 5 ms to get it back each time.
         sys.setswitchinterval(0.0005)
         try:
-            waiting.deliver(compile_for(waiting.function, waiting.arguments))
+            if (ready := get(waiting.function, waiting.arguments)) is None:
+                return False
+            waiting.deliver(ready)
         except Exception as error:
             name = waiting.function.__name__
             print(f"engine: kernel {name!r} stays uncompiled: {error}", file=sys.stderr)
         finally:
             sys.setswitchinterval(interval)
+    return True
 
 
 class _Strided(NamedTuple):

@@ -5,8 +5,10 @@ from __future__ import annotations
 import hashlib
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from threading import get_ident
 from types import FunctionType
 from typing import Any
 
@@ -24,6 +26,29 @@ def compile_for(function: Callable[..., Any], arguments: Sequence[Any]) -> Any:
     compiled = _dispatcher(function)
     compiled.compile(tuple(map(numba.typeof, arguments)))
     return compiled
+
+
+def load_cached(function: Callable[..., Any], arguments: Sequence[Any]) -> Any | None:
+    """What `compile_for` would give if numba has it on disk, and else None."""
+    from numba.core import event
+
+    thread = get_ident()
+
+    class Refusal(event.Listener):  # type: ignore[misc]
+        def on_start(self, event: object) -> None:
+            if get_ident() == thread:
+                raise _NotCachedError
+
+        def on_end(self, event: object) -> None:
+            pass
+
+    with suppress(_NotCachedError), event.install_listener("numba:compile", Refusal()):
+        return compile_for(function, arguments)
+    return None
+
+
+class _NotCachedError(Exception):
+    pass
 
 
 @cache

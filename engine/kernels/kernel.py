@@ -16,6 +16,8 @@ R = TypeVar("R")
 compiling_at_once: ContextVar[bool] = ContextVar("compiling_at_once", default=False)
 """Whether a kernel that turns out large should wait for the compiler rather than play on."""
 
+_on_order: set[object] = set()
+
 
 class Kernel(Generic[P, R]):
     """A function over arrays, with the same results whether or not it is compiled."""
@@ -26,14 +28,15 @@ class Kernel(Generic[P, R]):
         """The function as written."""
         self._large = large
         self._ready: Callable[..., R] | None = None
-        self._ordered = False
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         arrays: Any = [each.whole if type(each) is Column else each for each in args]
         forced = os.environ.get("ENGINE_KERNELS")
         if forced == "plain":
             return self.plain(*arrays, **kwargs)
-        if self._ready is None and (forced == "compiled" or len(arrays[0]) >= self._large):
+        # Once one kernel is on order the scene is growing, so those next in line go along with it.
+        large = self._large / 10 if _on_order else self._large
+        if self._ready is None and (forced == "compiled" or len(arrays[0]) >= large):
             self._compile(arrays, wait=forced == "compiled" or compiling_at_once.get())
         return (self._ready or self.plain)(*arrays, **kwargs)
 
@@ -43,9 +46,13 @@ class Kernel(Generic[P, R]):
         if wait:
             compiler.announce()
             self._ready = compiler.compile_for(self.plain, arrays)
-        elif not self._ordered:
-            self._ordered = True
-            background.order(self.plain, arrays, lambda ready: setattr(self, "_ready", ready))
+        elif self not in _on_order:
+            _on_order.add(self)
+            background.order(self.plain, arrays, self._receive)
+
+    def _receive(self, compiled: Callable[..., R]) -> None:
+        self._ready = compiled
+        _on_order.discard(self)
 
 
 def kernel(*, large: int) -> Callable[[Callable[P, R]], Kernel[P, R]]:

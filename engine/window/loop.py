@@ -16,8 +16,8 @@ from engine.window.devices import Devices
 from engine.window.pacing import Pacer
 from engine.window.screen import Screen
 
-_TICKING_BUDGET = 0.1
-"""Seconds of ticking after which a frame is shown regardless, and the ticks owed are dropped."""
+_TICKING_BUDGET = 0.02
+"""Seconds of ticking after which a frame is shown regardless, so that slow ticks cannot pile up."""
 
 
 class Tool:
@@ -117,8 +117,10 @@ class Loop:
         while True:
             if world.events(Quit) or (self._limit is not None and time.tick >= self._limit):
                 self.running = False
-            interrupted = not self.running or self.paused != paused
-            if not ticks or interrupted or perf_counter() - start > _TICKING_BUDGET:
+            if not ticks or not self.running or self.paused != paused:
+                return
+            if not paused and perf_counter() - start > _TICKING_BUDGET:
+                self._pacer.defer(ticks)
                 return
             self.app.step()
             ticks -= 1

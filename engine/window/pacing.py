@@ -9,13 +9,19 @@ class Pacer:
 
     def __init__(self) -> None:
         self._owed = 1.0  # in ticks: the first frame follows the first tick
+        self._late = 0
 
     def due(self, seconds: float, dt: float, speed: float = 1) -> int:
         """The ticks to run for `seconds` of real time."""
-        self._owed += min(seconds, MAX_CATCH_UP) * speed / dt
+        late = min(self._late * dt + seconds * speed, MAX_CATCH_UP * speed)
+        self._owed, self._late = self._owed + late / dt, 0
         ticks = int(self._owed + 1e-9)
         self._owed -= ticks
         return ticks
+
+    def defer(self, ticks: int) -> None:
+        """Leave ticks that were due to a later frame."""
+        self._late = ticks
 
     @property
     def alpha(self) -> float:

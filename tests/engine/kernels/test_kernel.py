@@ -53,9 +53,14 @@ def test_a_scene_large_from_the_start_compiles_says_so_and_notices_edits(python,
 
 
 def test_a_scene_that_grows_plays_on_while_another_process_compiles(python):
-    result = python(
+    code = (
+        "started = []\n"
+        "sys.addaudithook(lambda event, args: event == 'subprocess.Popen' and started.append(1))\n"
         "play(5, 50)\n"
         "while curve._ready is None: time.sleep(0.05)\n"
-        "print(sum(curve._ready.stats.cache_hits.values()), len(curve._ready.stats.cache_misses))"
+        "print(sum(curve._ready.stats.cache_hits.values()), len(started))"
     )
-    assert result.stdout == "81.0 False False\n1 0\n"
+    for processes in (1, 0):  # the second run finds the first one's work on disk
+        played, loaded = python(code).stdout.splitlines()
+        assert played.startswith("81.0 False")
+        assert loaded == f"1 {processes}"

@@ -17,6 +17,15 @@ def test_a_long_stall_is_made_up_by_a_quarter_of_a_second():
     assert pacer.due(30, 1 / 60) == 15
 
 
+def test_deferred_ticks_come_later_within_the_same_cap():
+    pacer = Pacer()
+    pacer.due(0, 1 / 60)
+    pacer.defer(4)
+    assert pacer.due(1 / 60, 1 / 60) == 5
+    pacer.defer(15)
+    assert pacer.due(0.1, 1 / 60) == 15
+
+
 def test_a_frame_between_two_ticks_knows_its_place():
     pacer = Pacer()
     pacer.due(0.025, 0.1)
