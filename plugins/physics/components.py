@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 from engine import AutoResource, EngineError, columnar
-from plugins.physics.outlines import MAX_SIZE, MIN_SIZE, Outline, inner_radius
+from plugins.physics.outlines import MAX_SIZE, MIN_SIZE, Outline, measure
 
 FIELDS = ("points", "radius", "mass", "friction", "elasticity", "upright", "kinematic")
 _RANGES = {"mass": (1e-9, 1e12), "friction": (0, 1e6), "elasticity": (0, 10)}
@@ -79,7 +79,7 @@ def validate(body: Body, name: str) -> None:
         if not low <= (value := getattr(body, field)) <= high:
             hint = ", or kinematic=True for one that nothing can push" if field == "mass" else ""
             raise EngineError(f"{name} has {field} {value}; give {low:g} to {high:g}{hint}")
-    if body.points and not inner_radius(body.points):
+    if body.points and not measure(body.points).inner:
         raise EngineError(
             f"{name} has the points {body.points}; give the corners of a convex polygon, in "
             "order and not in one line (for a hollow shape, join several bodies)"

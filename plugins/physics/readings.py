@@ -31,6 +31,8 @@ class Readings(AutoResource, Transient):
         self.entities: Ints = np.zeros(0, np.int64)
         self.discs: Floats = np.zeros((0, 3))
         """`Twin.disc` for each of the entities."""
+        self.tips: Floats = np.zeros((0, 3))
+        """Each of `Twin.tips`, after the index of its entity."""
         self._buffer = batch.Buffer()  # only ever one, as pymunk never frees them
         self._version: object = None
         self._listed = b""
@@ -47,6 +49,7 @@ class Readings(AutoResource, Transient):
         self._version, self.entities, self._listed = version, entities, b""
         self._ids = np.array([twin.id for twin in twins], np.int64)
         self.discs = np.array([twin.disc for twin in twins], float)
+        self.tips = np.array([(n, *tip) for n, twin in enumerate(twins) for tip in twin.tips])
         ids = np.append(self._ids, [0, *(capsule.id for capsule in walls.values())])
         owners = np.append(entities, np.array([0, *walls]) | WALL_BIT)
         order = ids.argsort()

@@ -10,7 +10,7 @@ from engine import AutoResource, EngineError, Entity, Transient, World
 from plugins.collision import Collider, Walls
 from plugins.movement import Transform, Velocity
 from plugins.physics.components import FIELDS, Body, validate
-from plugins.physics.outlines import inner_radius
+from plugins.physics.outlines import Outline, Proportions, measure
 from plugins.physics.scenery import WALL, Scenery
 
 LIMIT = 1e15
@@ -32,6 +32,8 @@ class Twin:
         self.disc = (0.0, 0.0, 0.0)
         """Its centre of gravity in its own frame, and the radius of the largest circle round that
         which fits inside. The radius is 0 for a kinematic body."""
+        self.tips: Outline = ()
+        """For a lopsided polygon: from that centre, halfway to each corner."""
 
 
 class Simulation(AutoResource, Transient):
@@ -74,8 +76,9 @@ class Simulation(AutoResource, Transient):
         twin.shape.mass = body.mass  # pymunk derives the moment and the centre of gravity
         if body.upright and not body.kinematic:
             twin.body.moment = float("inf")
-        inner = body.radius + (inner_radius(body.points) if body.points else 0)
-        twin.disc = (*twin.body.center_of_gravity, 0 if body.kinematic else inner)
+        sizes = measure(body.points) if body.points else Proportions()
+        inner = 0 if body.kinematic else body.radius + sizes.inner
+        twin.disc, twin.tips = (*twin.body.center_of_gravity, inner), sizes.tips if inner else ()
         self.version += 1
         return twin
 

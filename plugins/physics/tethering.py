@@ -4,9 +4,11 @@ pymunk moves each body by its whole velocity and only then looks for contacts. S
 a circle round its centre of gravity, is swept first.
 """
 
+from collections.abc import Iterator
 from math import cos, sin
 
 import numpy as np
+import pymunk
 
 from engine import kernel
 from plugins.collision import Walls
@@ -23,35 +25,59 @@ def step_within_walls(
     simulation: Simulation, readings: Readings, walls: Walls, dt: float
 ) -> Floats:
     """Step the space, and return `Readings.motion`."""
-
-    def set_back(radii: Floats) -> None:
-        shares = walls.free_shares(ends, radii)
-        for index in (shares < 1).nonzero()[0].tolist():
-            excess = (ends[index, 2:] - ends[index, :2]) * (1 - shares[index])
-            simulation.twins[int(readings.entities[index])].body.position -= excess.tolist()
-            ends[index, 2:] -= excess
-            motion[index, 1:3] -= excess
-
     ends = np.empty((len(readings.entities), 4))
     motion = readings.motion(simulation)
+    shares = walls.free_shares(ends, _foresee(motion, readings.discs, dt, ends))
+    if len(readings.tips):
+        _stop_at_tips(shares, motion, ends, readings, walls)
     # A body that is set back by what it would overshoot arrives at the wall with all its speed.
-    set_back(_foresee(motion, readings.discs, dt, ends))
+    for body, index, excess in _excesses(shares, ends, simulation, readings):
+        body.position -= excess.tolist()
+        ends[index, 2:] -= excess
     simulation.space.step(dt)
     motion = readings.motion(simulation)
     # pymunk also shoves overlapping bodies apart, and a crush can shove one through a wall.
-    set_back(_review(motion, readings.discs, ends))
+    shares = walls.free_shares(ends, _review(motion, readings.discs, ends))
+    for body, index, excess in _excesses(shares, ends, simulation, readings):
+        body.position -= excess.tolist()
+        motion[index, 1:3] -= excess
+        pymunk.Body.update_position(body, 0)  # drops the next shove, planned from the wrong side
     return motion
+
+
+def _excesses(
+    shares: Floats, ends: Floats, simulation: Simulation, readings: Readings
+) -> Iterator[tuple[pymunk.Body, int, Floats]]:
+    """Each body that a wall stops, its index, and the part of its move that it may not make."""
+    for index in (shares < 1).nonzero()[0].tolist():
+        excess = (ends[index, 2:] - ends[index, :2]) * (1 - shares[index])
+        yield simulation.twins[int(readings.entities[index])].body, index, excess
+
+
+def _stop_at_tips(
+    shares: Floats, motion: Floats, ends: Floats, readings: Readings, walls: Walls
+) -> None:
+    """Lower the shares of fast, lopsided bodies, which could be more than half through a wall
+    before their core met it. pymunk would then push them out on the far side."""
+    owners = readings.tips[:, 0].astype(np.int64)
+    x, y = readings.tips[:, 1:].T
+    turned = (x + 1j * y) * np.exp(1j * motion[owners, 0])
+    moves = ends[owners].view(np.complex128) + turned[:, None]
+    inner = readings.discs[owners, 2]
+    radii = np.where(abs(moves[:, 1] - moves[:, 0]) > inner * _CORE, inner * _HEART, -1)
+    np.minimum.at(shares, owners, walls.free_shares(moves.view(float), radii))
 
 
 @kernel(large=200)
 def _foresee(motion: Floats, discs: Floats, dt: float, ends: Floats) -> Floats:
-    """Note each centre's coming move in `ends`. Returns the core's radius, or -1 if it is slow."""
+    """Note each centre's coming move in `ends`. Returns the radius to sweep, or -1 for none."""
     radii = np.empty(len(motion))
     for index in range(len(motion)):
         x, y = _centre(motion, discs, index)
-        dx, dy, core = motion[index, 3] * dt, motion[index, 4] * dt, discs[index, 2] * _CORE
+        dx, dy, inner = motion[index, 3] * dt, motion[index, 4] * dt, discs[index, 2]
         ends[index, 0], ends[index, 1], ends[index, 2], ends[index, 3] = x, y, x + dx, y + dy
-        radii[index] = core if 0 < core * core < dx * dx + dy * dy else -1
+        fast = dx * dx + dy * dy > (inner * _CORE) * (inner * _CORE)
+        radii[index] = inner * (_CORE if fast else _HEART) if inner else -1
     return radii
 
 

@@ -135,6 +135,39 @@ def test_no_fast_body_tunnels(yard, make, speed):
     assert max(yard.speed(body).y for body in bodies) < 1
 
 
+@pytest.mark.parametrize("speed", [1500, 20_000])
+def test_a_dart_does_not_stick_in_a_wall(yard, speed):
+    yard.wall(200, -5000, 200, 5000)
+    dart = [(0, -5), (60, 0), (0, 5)]
+    darts = [
+        yard.body(Body.polygon(dart, upright=True), (n, 50 * n), (speed, 0)) for n in range(25)
+    ]
+    yard.step(90)
+    assert [yard.place(each)[0] for each in darts] == approx([140] * 25, abs=1)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_body_leaves_a_crowded_pen_however_it_is_thrown_about(yard, seed):
+    rng = Random(seed)
+    yard.insert(Gravity(0, 20_000))
+    yard.fence((-80, -80), (80, -80), (80, 80), (-80, 80), (-80, -80))
+    shapes = [
+        (0.5, ()),
+        (20, ()),
+        (0, Body.box(60, 10).points),
+        (0, ((-9, -5), (18, -5), (-9, 10))),
+    ]
+    bodies = [
+        yard.body(Body(*shape, mass=mass), (rng.uniform(-50, 50), rng.uniform(-50, 50)))
+        for shape in shapes * 3
+        for mass in (0.01, 1, 1000)
+    ]
+    for _ in range(60):
+        yard.world.add(rng.choice(bodies), Velocity.along(rng.uniform(0, 360), 1e4, 900))
+        yard.step()
+        assert max(abs(value) for body in bodies for value in yard.place(body)) < 80
+
+
 def test_a_body_whose_velocity_is_set_every_tick_does_not_sink_and_still_slides(yard):
     yard.wall(100, -50, 100, 500, 4)
     body = yard.body(Body.circle(12, friction=0))
