@@ -19,7 +19,7 @@ from itertools import count
 from multiprocessing import get_context
 from pathlib import Path
 from random import Random
-from subprocess import DEVNULL, PIPE, Popen
+from subprocess import PIPE, Popen
 from tempfile import TemporaryDirectory, TemporaryFile
 
 from benchmarks import swarm
@@ -28,6 +28,7 @@ from engine import App, Assets
 from engine.replay.recorder import Recorder
 from engine.replay.setup import Setup
 from engine.window.loop import Loop, Tool
+from scripts.xvfb import virtual_screen
 
 WORK = "A whole frame of 10,000 homing sprites"
 GROWTH = 10
@@ -37,19 +38,6 @@ Frame = Callable[[], object]
 
 class UnavailableError(Exception):
     """Why a side cannot run on this machine."""
-
-
-@contextmanager
-def virtual_screen() -> Iterator[None]:
-    """Send this process's windows, and its children's, to an Xvfb of their own."""
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1920x1080x24", "-nolisten", "tcp"]
-    with Popen([*command, "-noreset"], stdout=PIPE, stderr=DEVNULL) as server:
-        try:
-            assert server.stdout
-            os.environ.update(DISPLAY=f":{int(server.stdout.readline())}", SDL_VIDEODRIVER="x11")
-            yield
-        finally:
-            server.terminate()
 
 
 @contextmanager
@@ -152,7 +140,8 @@ def measure() -> Iterator[Row]:
     if not shutil.which("Xvfb"):
         yield Row(WORK, "skipped", "6x", detail="needs Xvfb")
         return
-    with virtual_screen():
+    with virtual_screen() as display:
+        os.environ.update(display)
         yield compare(WORK, 10_000, target=6)
         yield compare("The same with 1,000", 1_000)
         yield compare("The same with 100,000", 100_000, calls=2)

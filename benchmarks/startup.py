@@ -8,12 +8,13 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
 from benchmarks.harness import Row, Times, at_most
+from scripts.xvfb import virtual_screen
 
 ROUNDS = 15
 
@@ -42,16 +43,19 @@ sys.exit(main(["run", "maze", "--ticks", "0", *sys.argv[1:]]))
 def measure() -> Iterator[Row]:
     sides = [[_BASELINE], [_MAZE], [_MAZE, "--generate", "16x16"]]
     results = [Times([]) for _ in sides]
-    with _display() as (where, display), TemporaryDirectory() as folder:
+    screen = virtual_screen() if shutil.which("Xvfb") else nullcontext(dict[str, str]())
+    with screen as display, TemporaryDirectory() as folder:
         env = os.environ | display | {"PYGAME_HIDE_SUPPORT_PROMPT": "1"}
+        # The engine turns this off on X11. Left on, the baseline alone would load OpenGL.
+        env |= {"SDL_FRAMEBUFFER_ACCELERATION": "0"} if "DISPLAY" in env else {}
         # An installed package has its bytecode, so a first round makes it for all sides.
         env |= {"PYTHONPYCACHEPREFIX": folder, "PYTHONDONTWRITEBYTECODE": ""}
         for _ in range(1 + ROUNDS):
             for side, times in zip(sides, results, strict=True):
                 times.samples.append(_seconds_to_first_frame(side, env, Path(folder)))
     baseline, canvas, generated = (Times(times.samples[1:]) for times in results)
-    yield at_most(f"Start to first frame of the maze, {where}", canvas, baseline, 1.5)
-    yield at_most("The same with --generate 16x16", generated, baseline, 1.5)
+    yield at_most("Start to first frame of the maze", canvas, baseline, 1.5)
+    yield at_most("The same with `--generate 16x16`", generated, baseline, 1.5)
 
 
 def _seconds_to_first_frame(side: list[str], env: dict[str, str], folder: Path) -> float:
@@ -63,23 +67,3 @@ def _seconds_to_first_frame(side: list[str], env: dict[str, str], folder: Path) 
     if sign != b"!" or process.returncode:
         raise RuntimeError(f"this showed no frame, or failed afterwards:{side[0]}")
     return seconds
-
-
-@contextmanager
-def _display() -> Iterator[tuple[str, dict[str, str]]]:
-    """Xvfb if it is installed and else the desktop: a phrase for it, and the variables to set."""
-    if not shutil.which("Xvfb"):
-        yield "on the desktop", {}
-        return
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp"]
-    with subprocess.Popen(
-        [*command, "-noreset"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-    ) as server:
-        try:
-            assert server.stdout is not None
-            number = int(server.stdout.readline())
-            variables = {"DISPLAY": f":{number}", "SDL_VIDEODRIVER": "x11"}
-            # The engine turns this off on X11. Left on, the baseline alone would load OpenGL.
-            yield "under Xvfb", variables | {"SDL_FRAMEBUFFER_ACCELERATION": "0"}
-        finally:
-            server.terminate()

@@ -1,6 +1,6 @@
 """A real window on a virtual screen, driven by xdotool.
 
-Import the `desktop` fixture into a test file, then:
+With the `desktop` fixture:
 
     window = desktop.run("games/maze")
     window.drag((205, 20), (205, 300))
@@ -15,10 +15,11 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+
+from scripts.xvfb import virtual_screen
 
 ROOT = Path(__file__).resolve().parents[1]
 PATIENCE = 60  # seconds; only a failing test waits this long
@@ -39,18 +40,6 @@ def require(*programs):
         pytest.skip(f"needs {' and '.join(missing)}")
 
 
-@contextmanager
-def virtual_screen(size="1920x1080"):
-    """Run Xvfb on a free display, and give that display's name."""
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", f"{size}x24", "-nolisten", "tcp"]
-    command.append("-noreset")  # or it restarts, refusing clients, whenever its last one leaves
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
-        try:
-            yield f":{int(server.stdout.readline())}"
-        finally:
-            server.terminate()
-
-
 class Desktop:
     """A display, and the programs started on it, which work in `folder`."""
 
@@ -59,8 +48,7 @@ class Desktop:
         self.processes = []
         self.env = {
             **os.environ,
-            "DISPLAY": display,
-            "SDL_VIDEODRIVER": "x11",
+            **display,
             "SDL_AUDIODRIVER": "dummy",
             "ENGINE_USER_FOLDER": str(folder / "user"),
             "PYTHONPATH": str(ROOT),
