@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 from engine import Canvas, Entity, World
 from plugins.collision import Collider, Wall, closest_point
 from plugins.movement import Transform, Velocity, drawn
+from plugins.physics import Body
 from plugins.render import Pen
 
 WALL, COLLIDER, VELOCITY, SELECTED = (0, 190, 255), (0, 220, 90), (255, 130, 0), (255, 215, 0)
@@ -22,18 +23,20 @@ _FAR = 1e5
 
 
 def draw_bodies(frame: pygame.Surface, world: World) -> None:
-    """Outline each wall and collider, and draw each velocity as a line."""
+    """Outline each wall, collider and body, and draw each velocity as a line."""
     view, canvas = world.resource(Pen), world.resource(Canvas)
     (wall,) = world.batch(Wall)
     ends = (np.array(column) for column in (wall.x1, wall.y1, wall.x2, wall.y2))
     _lines(frame, view, WALL, *ends)
 
-    colliders = world.batch(Transform, Collider)
-    x, y = view.to_screen(*drawn(colliders, canvas)[:2])
-    radius = np.array(colliders[Collider].radius) * view.zoom
-    for index in _on_screen(frame, x - radius, y - radius, x + radius, y + radius):
-        if radius[index] < _FAR:
-            pygame.draw.circle(frame, COLLIDER, (x[index], y[index]), max(radius[index], 1), 1)
+    for kind in (Collider, Body):
+        round_ones = world.batch(Transform, kind)
+        x, y = view.to_screen(*drawn(round_ones, canvas)[:2])
+        radius = np.array(round_ones[kind].radius) * view.zoom
+        for index in _on_screen(frame, x - radius, y - radius, x + radius, y + radius):
+            if radius[index] < _FAR:
+                pygame.draw.circle(frame, COLLIDER, (x[index], y[index]), max(radius[index], 1), 1)
+    _lines(frame, view, COLLIDER, *_edges_of_bodies(world))
 
     movers = world.batch(Transform, Velocity)
     x, y, _ = drawn(movers, canvas)
@@ -67,6 +70,21 @@ def entities_at(world: World, point: tuple[float, float]) -> list[Entity]:
         near_x, near_y = closest_point(x, y, wall)
         gaps[entity] = np.hypot(near_x - x, near_y - y) - wall.width / 2
     return sorted((e for e, gap in gaps.items() if gap * view.zoom <= _REACH), key=gaps.__getitem__)
+
+
+def _edges_of_bodies(world: World) -> list[NDArray[np.float64]]:
+    """The x1, y1, x2 and y2 of each side of each rigid polygon."""
+    bodies = world.batch(Transform, Body)
+    x, y, angle = drawn(bodies, world.resource(Canvas))
+    sides = [
+        (index, complex(*points[corner - 1]), complex(*points[corner]))
+        for index, points in enumerate(np.array(bodies[Body].points))
+        for corner in range(len(points))
+    ]
+    owner, *ends = np.array(sides, complex).reshape(-1, 3).T
+    rows = owner.real.astype(int)
+    start, end = (x + 1j * y)[rows] + np.exp(1j * np.radians(angle[rows])) * np.array(ends)
+    return [start.real, start.imag, end.real, end.imag]
 
 
 def _lines(

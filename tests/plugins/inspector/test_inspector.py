@@ -11,6 +11,7 @@ from plugins.inspector.meter import Meter
 from plugins.inspector.overlay import COLLIDER, SELECTED, VELOCITY, WALL, draw_bodies, entities_at
 from plugins.inspector.panels import components_of, summary
 from plugins.movement import Transform, Velocity
+from plugins.physics import Body
 from plugins.render import Camera
 
 
@@ -101,6 +102,14 @@ def test_walls_colliders_and_velocities_are_drawn_through_the_camera(app):
     draw_bodies(frame, app.world)
     colors = [frame.get_at(point)[:3] for point in ((700, 500), (360, 300), (400, 201), (400, 198))]
     assert colors == [WALL, COLLIDER, VELOCITY, (0, 0, 0)]
+
+
+def test_a_rigid_body_is_outlined_at_its_angle(app):
+    app.world.spawn(Transform(100, 100, angle=90), Body.box(80, 20))
+    frame = app.screenshot()
+    draw_bodies(frame, app.world)
+    outline = pygame.mask.from_threshold(frame, COLLIDER, (1, 1, 1)).get_bounding_rects()[0]
+    assert tuple(outline) == pytest.approx((90, 60, 21, 81), abs=1)
 
 
 def test_what_is_near_a_click_comes_nearest_first(world):
