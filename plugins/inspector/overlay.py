@@ -76,9 +76,10 @@ def _edges_of_bodies(world: World) -> list[NDArray[np.float64]]:
     """The x1, y1, x2 and y2 of each side of each rigid polygon."""
     bodies = world.batch(Transform, Body)
     x, y, angle = drawn(bodies, world.resource(Canvas))
+    codes = bodies[Body].points
     sides = [
         (index, complex(*points[corner - 1]), complex(*points[corner]))
-        for index, points in enumerate(np.array(bodies[Body].points))
+        for index, points in enumerate(codes.values[code] for code in codes)
         for corner in range(len(points))
     ]
     owner, *ends = np.array(sides, complex).reshape(-1, 3).T
