@@ -2,8 +2,9 @@
 
 from collections import Counter
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from engine.ecs.snapshot import by_name
 from engine.runtime.app import App
 from engine.runtime.runner import Observer
 
@@ -11,7 +12,7 @@ LONG_TICKS = 3600
 LEAST_GROWTH = 40
 """A pile is reported if it grows by this much, and steadily, through a run at least that long."""
 
-_EVERY = 5  # ticks
+_EVERY, _PROBE_EVERY = 5, 100  # ticks
 
 
 class Pile(NamedTuple):
@@ -28,13 +29,21 @@ class Census(Observer):
     """Counts entities by the components that they have."""
 
     def __init__(self, app: App) -> None:
-        self._entities = app.world._entities
+        self._entities, self._input = app.world._entities, app.input
         self._counts: list[Counter[tuple[type, ...]]] = []
-        self._ticks = self._next = 0
+        self._ticks = self._next = self._clicks = 0
+        self._probes: list[tuple[int, dict[str, Any]]] = []
+        """Some entities, each with the state that it once had."""
         app.observers.append(self)
+
+    def before_tick(self) -> None:
+        self._clicks += any(name.startswith("mouse_") for name in self._input._pressed)
 
     def after_tick(self) -> None:
         self._ticks += 1
+        if self._ticks % _PROBE_EVERY == 0:
+            newest = {tuple(own): entity for entity, own in self._entities.items()}
+            self._probes += [(e, by_name(self._entities[e].values())) for e in newest.values()]
         if self._ticks > self._next:
             self._counts.append(Counter(map(tuple, self._entities.values())))
             self._next += _EVERY + len(self._entities) // 1000
@@ -44,10 +53,16 @@ class Census(Observer):
         piles = []
         for kinds in self._counts[-1] if len(self._counts) >= 8 else ():
             rises = _rises([counts[kinds] for counts in self._counts])
-            if min(rises) >= 0 and (growth := sum(rises)):
+            if min(rises) >= 0 and (growth := sum(rises)) and not self._built(kinds, growth):
                 names = " + ".join(kind.__name__ for kind in kinds) or "no components"
                 piles.append(Pile(min(rises) > growth / 20, growth, names, self._ticks))
         return max(piles, default=None)
+
+    def _built(self, kinds: tuple[type, ...], growth: int) -> bool:
+        """Whether these are the player's work, as walls are: one a click at most, and at rest."""
+        probes = ((self._entities.get(entity, {}), then) for entity, then in self._probes)
+        at_rest = (by_name(own.values()) == then for own, then in probes if tuple(own) == kinds)
+        return growth <= self._clicks and all(at_rest)
 
 
 def _rises(series: list[int]) -> list[int]:

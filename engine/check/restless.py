@@ -26,6 +26,10 @@ class RestlessPlayer:
         self.known: dict[str, list[str]] = {}
         """Each name that the game reads, with the keys that were down when it first did."""
         self._random = Random(f"player {seed}")
+        self._pointing = False
+        """Whether the mood is to leave the keys alone and be quick with the mouse."""
+        self._names: list[str] = []
+        """Those known that are for the keyboard or a gamepad's buttons."""
         self._untried: deque[str] = deque()
         self._liking: dict[str, float] = {}
         self._trust: dict[str, float] = {}
@@ -43,9 +47,11 @@ class RestlessPlayer:
         for name in sorted(self._input._asked.keys() - self.known.keys()):
             self.known[name] = self._down
             if not name.startswith("mouse_") and name not in PAD_AXES:
+                self._names.append(name)
                 self._untried.append(name)
         if tick % _MOOD_TICKS == 0:
             self._liking.clear()
+            self._pointing = "mouse_left" in self.known and self._random.random() < 0.35
         for hand in self._hands:
             next(hand)
         self._down = sorted(self._input._held)
@@ -64,7 +70,7 @@ class RestlessPlayer:
                 yield from self._hold(
                     self._trusted([*self.known[name], name]), random.randint(1, 6)
                 )
-            elif random.random() < rests or not (chord := self._chord()):
+            elif self._pointing or random.random() < rests or not (chord := self._chord()):
                 yield from repeat(None, self._duration())
             elif random.random() < 0.15:
                 for _ in range(random.randint(2, 25)):
@@ -73,8 +79,7 @@ class RestlessPlayer:
                 yield from self._hold(chord, self._duration())
 
     def _chord(self) -> list[str]:
-        random = self._random
-        names = [n for n in self.known if not n.startswith("mouse_") and n not in PAD_AXES]
+        random, names = self._random, self._names
         if not names:
             return []
         if random.random() < 0.1:
@@ -104,38 +109,48 @@ class RestlessPlayer:
     def _mouse(self) -> Hand:
         random = self._random
         while True:
-            yield from repeat(None, random.choice((1, 2, 5, 10, self._duration())))
-            self._input._queue(("mouse", *self._point()))
+            if self._names and not self._pointing:
+                yield from repeat(None, random.choice((0, 2, 6, self._duration())))
+            if random.random() < 0.4 and (start := self._on_an_entity()):
+                path = [start, self._near(start)]  # as a piece is moved on a board
+            else:
+                path = [self._point() for _ in range(random.choice((1, 1, 1, 2, 2, 5)))]
             buttons = [name for name in self.known if name.startswith("mouse_")]
             if not buttons or random.random() < 0.1:
+                yield from self._drag([], path)
                 continue
-            button = random.choices(buttons, [4 if b == "mouse_left" else 1 for b in buttons])[0]
+            button = random.choices(buttons, [5 if b == "mouse_left" else 1 for b in buttons])[0]
             keys = [*self._trusted(self._context(button)), button]
-            for key in keys:
+            for stroke in [path] if random.random() < 0.6 else [[point] for point in path]:
+                yield from self._drag(keys, stroke)
+
+    def _drag(self, keys: list[str], path: list[Point]) -> Hand:
+        """With one point it is a click, and with no keys a move."""
+        width, height = self._app.world.resource(Window).size
+        for index, (x, y) in enumerate(path):
+            self._input._queue(("mouse", min(max(x, 0), width - 1), min(max(y, 0), height - 1)))
+            for key in keys if index == 0 else ():
                 self._input._queue(("press", key))
-            yield from repeat(None, self._duration() if random.random() < 0.1 else 1)
-            for _ in range(random.choice((0, 0, 0, 1, 1, 4))):
-                self._input._queue(("mouse", *self._point()))
-                yield from repeat(None, random.randint(1, 3))
-            for key in keys:
-                self._input._queue(("release", key))
+            yield from repeat(None, self._duration() if self._random.random() < 0.04 else 1)
+        for key in keys:
+            self._input._queue(("release", key))
+        yield
 
     def _point(self) -> Point:
-        """Anywhere; on an entity; in line with the pointer, as on a board; or at an edge."""
-        random, (x, y) = self._random, self._input.mouse
+        """Anywhere, on an entity, close to the pointer, or at an edge."""
+        random = self._random
         width, height = self._app.world.resource(Window).size
-        anywhere = random.randrange(width), random.randrange(height)
-        reach = random.randint(-width // 4, width // 4)
-        x, y = random.choices(
-            [
-                anywhere,
-                self._on_an_entity() or anywhere,
-                random.choice([(x + reach, y), (x, y + reach), (x, y)]),
-                (random.choice((0, anywhere[0], width)), random.choice((0, anywhere[1], height))),
-            ],
-            (5, 2, 3, 0.6),
-        )[0]
-        return min(max(x, 0), width - 1), min(max(y, 0), height - 1)
+        x, y = anywhere = random.randrange(width), random.randrange(height)
+        edge = random.choice((0, x, width)), random.choice((0, y, height))
+        places = [anywhere, self._on_an_entity() or anywhere, self._near(self._input.mouse), edge]
+        return random.choices(places, (6, 1, 2, 0.7))[0]
+
+    def _near(self, point: Point) -> Point:
+        """A short way off, mostly in a straight line."""
+        reach = self._app.world.resource(Window).size[1] // 4
+        dx, dy = (self._random.randint(-reach, reach) for _ in "xy")
+        dx, dy = self._random.choices([(dx, 0), (0, dy), (dx, dy), (0, 0)], (3, 4, 3, 1))[0]
+        return round(point[0] + dx, 2), round(point[1] + dy, 2)
 
     def _on_an_entity(self) -> Point | None:
         entities = list(self._app.world._entities.values())

@@ -91,6 +91,7 @@ def _verdict(player: Player) -> str:
 
 
 def _show(recording: Replay, flags: argparse.Namespace) -> int:
+    from engine.replay.bar import KEYS
     from engine.replay.player import Player
     from engine.replay.viewer import Viewer
     from engine.window.screen import connect
@@ -98,8 +99,9 @@ def _show(recording: Replay, flags: argparse.Namespace) -> int:
     def report(error: Exception) -> None:
         print(describe(error), file=sys.stderr)
 
+    connect()
+    print(KEYS, file=sys.stderr)  # a narrow window has no room for them
     while True:
-        connect()
         with Player(recording, flags.game) as player:
             viewer = Viewer(player, report, flags.first)
             viewer.speed = flags.speed

@@ -4,9 +4,9 @@ import pygame
 
 from engine.replay.player import Player
 
-_KEYS = "Space pause    Right step    Up/Down speed    R restart    H hide"
+KEYS = "Space pause    Right step    Up/Down speed    R restart    H hide"
 _HEIGHT, _MARGIN = 28, 10
-_BACK, _BRIGHT, _DIM, _DONE, _BAD = (16, 18, 24, 215), "#f0f2f6", "#9aa3b2", "#4da3ff", "#b3261e"
+_BACK, _BRIGHT, _DIM, _DONE, _BAD = "#101218", "#f0f2f6", "#9aa3b2", "#4da3ff", "#b3261e"
 
 
 class Bar:
@@ -28,7 +28,7 @@ class Bar:
         width, top = frame.get_width(), frame.get_height() - _HEIGHT
         status = f"tick {player.tick:,} of {ticks:,}    {pace}    {' + '.join(sorted(keys._held))}"
         strip, used = self._strip(width, _BACK, status)
-        hint = self._font.render(_KEYS, True, _DIM)
+        hint = self._font.render(KEYS, True, _DIM)
         if used + hint.get_width() + 2 * _MARGIN < width:
             strip.blit(hint, hint.get_rect(midright=(width - _MARGIN, _HEIGHT // 2 + 1)))
         strip.fill(_DONE, (0, 0, width * player.tick // max(ticks, 1), 3))
@@ -36,11 +36,9 @@ class Bar:
         if trouble:
             frame.blit(self._strip(width, _BAD, trouble[:300])[0], (0, top - _HEIGHT))
 
-    def _strip(
-        self, width: int, color: pygame.typing.ColorLike, text: str
-    ) -> tuple[pygame.Surface, int]:
+    def _strip(self, width: int, color: str, text: str) -> tuple[pygame.Surface, int]:
         """A strip with this text, and the width that the text takes."""
-        strip = pygame.Surface((width, _HEIGHT), pygame.SRCALPHA)
+        strip = pygame.Surface((width, _HEIGHT))
         strip.fill(color)
         words = self._font.render("".join(filter(str.isprintable, text)), True, _BRIGHT)
         return strip, strip.blit(words, words.get_rect(midleft=(_MARGIN, _HEIGHT // 2 + 1))).right

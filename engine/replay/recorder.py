@@ -163,8 +163,10 @@ class Recorder(Observer):
         """
         if not self._done:
             return LEAST_SPACING
-        cost = len(encode(tracker.reread)) + 6 * len(tracker.state)
-        return min(max(cost // (2 * len(self._app._entries) + 1), LEAST_SPACING), MOST_SPACING)
+        # In bytes of JSON. The first 500 are those of the engine's own resources.
+        cost = len(encode(tracker.reread)) + 6 * len(tracker.state) - 500
+        allowed = 2 + len(self._app._entries) // 5  # for each tick
+        return min(max(cost // allowed, LEAST_SPACING), MOST_SPACING)
 
     def _flush(self, *last: tuple[Any, ...]) -> None:
         records, self._records = [*self._records, *last], []

@@ -136,4 +136,6 @@ def _is_fixed(value: Any) -> bool:
         return all(
             field.compare and _is_fixed(getattr(value, field.name, None)) for field in public
         )
-    return isinstance(value, Enum)
+    if is_dataclass(value) or hasattr(value, "__len__"):
+        return isinstance(value, Enum | Transient)
+    return isinstance(value, Enum) or not by_name([value])  # such as a surface, which is no state

@@ -91,6 +91,8 @@ class _Controls(Tool):
                 self._shown = not self._shown
             case pygame.K_r:
                 viewer.again, viewer.running = True, False
+            case pygame.K_F3:
+                return False  # for the inspector, which this very key adds after us
             case pygame.K_ESCAPE:
                 viewer.running = False
         return True

@@ -1,6 +1,7 @@
 """The one door between a game and the world beyond it: files, sockets, other programs."""
 
 import json
+import os
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
@@ -75,11 +76,11 @@ def _data(name: str, answer: object) -> Any:
 
 def _read(path: Path, limit: int) -> bytes:
     try:
-        with path.expanduser().open("rb") as file:
+        with Path(os.path.expanduser(path)).open("rb") as file:
             data = file.read(limit + 1)
     except OSError as error:
         raise EngineError(f"cannot read {path}: {error.strerror}") from None
-    except (RuntimeError, ValueError) as error:  # ~nobody, or a character that no path can hold
+    except ValueError as error:  # a character that no path can hold
         raise EngineError(f"cannot read {str(path)!r}: {error}") from None
     if len(data) > limit:
         raise EngineError(f"{path} is over the limit of {limit / 2**20:g} MB")

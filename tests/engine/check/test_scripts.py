@@ -1,11 +1,20 @@
 """The restless player, and the shrinking and telling of what it did."""
 
+from dataclasses import dataclass
+
 import pytest
 
-from engine import App, Input, Stage
+from engine import App, Input, Query, Stage, World
+from engine.check.growth import Census
 from engine.check.restless import RestlessPlayer
 from engine.check.script import Script, in_words
 from engine.check.shrinking import shrink
+from engine.testing import click
+
+
+@dataclass
+class Thing:
+    x: int = 0
 
 
 def play(system, seed, ticks):
@@ -99,3 +108,19 @@ def test_steps_are_told_in_words():
         (11, "turn the wheel by -1"),
         (11, "tilt pad_left_x to 0.5"),
     ]
+
+
+@pytest.mark.parametrize(("speed", "each", "piles"), [(0, 1, False), (1, 1, True), (0, 3, True)])
+def test_what_the_player_places_one_a_click_is_no_pile_unless_it_moves(speed, each, piles):
+    def place(world: World, keys: Input, things: Query[Thing]):
+        for _ in range(each * keys.pressed("mouse_left")):
+            world.spawn(Thing())
+        for thing in things:
+            thing.x += speed
+
+    with App() as app:
+        app.add(Stage.UPDATE, place)
+        census = Census(app)
+        for _ in range(150):
+            click(app, 1, 1)
+    assert (census.pile() is not None) == piles

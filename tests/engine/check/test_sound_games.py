@@ -70,7 +70,7 @@ def test_habits_that_only_look_like_faults_pass_and_idle_systems_are_listed(proj
     assert "reads: escape, left, q, right\n" in done.out
     assert done.out.endswith("Systems that never ran:\n  reveal (UPDATE, game)\n")
     assert "Warning" not in done.out and "noise" not in done.out
-    assert os.listdir() == ["game.py"]
+    assert list(Path().iterdir()) == [Path("game.py")]
 
 
 def test_the_plugins_open_no_socket_start_no_program_and_write_no_file(project):
@@ -111,7 +111,9 @@ def test_the_plugins_open_no_socket_start_no_program_and_write_no_file(project):
         done = project.engine("check", "game.py", "--seeds", 1, "--ticks", 200)
     assert done.status == 0, done
     assert set(map(json.loads, Path("log").read_text().split())) == {"socket.pretend"}
-    assert sorted(os.listdir()) == ["game.py", "log"] and not (project.folder / "user").exists()
+    assert {path.name for path in Path().iterdir()} == {"game.py", "log"} and not (
+        project.folder / "user"
+    ).exists()
 
 
 def test_seeds_run_at_the_same_time_under_a_progress_bar_with_the_games_options(project):

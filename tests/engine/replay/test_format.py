@@ -65,21 +65,21 @@ def test_a_killed_run_replays_up_to_the_cut(project):
 
 def test_any_changed_byte_is_refused(content):
     for index in range(len(content)):
-        with pytest.raises(EngineError, match="damaged|too new"):
+        with pytest.raises(EngineError, match=r"damaged|too new"):
             read(content[:index] + bytes([content[index] ^ 0x11]) + content[index + 1 :])
 
 
 def test_a_newer_version_is_refused(content):
-    with pytest.raises(EngineError, match="too new: it has format version 2.*upgrade"):
+    with pytest.raises(EngineError, match=r"too new: it has format version 2.*upgrade"):
         read(SIGNATURE + b"\0\2" + content[len(SIGNATURE) + 2 :])
 
 
 def test_a_file_too_large_packed_or_unpacked_is_refused(project):
     with FILE.open("wb") as file:
         file.truncate(MAX_BYTES + 1)
-    with pytest.raises(EngineError, match="too large.*64 MB"):
+    with pytest.raises(EngineError, match=r"too large.*64 MB"):
         read_replay(FILE)
-    with pytest.raises(EngineError, match="too large.*64 MB"):
+    with pytest.raises(EngineError, match=r"too large.*64 MB"):
         read(pack([b" " * (MAX_BYTES + 1)]))
 
 
@@ -136,3 +136,11 @@ def test_a_recording_that_outgrows_the_limit_stops_and_stays_good(project, monke
     assert "stops here: a replay can hold no more" in capsys.readouterr().err
     assert 0 < read_replay(FILE).ticks < 2000
     assert project.engine("replay", FILE, "--headless").status == 0
+
+
+def test_the_sample_of_version_1_still_plays():
+    with Player(read_replay(Path(__file__).parent / "samples/version-1.replay")) as player:
+        player.play()
+        state = player.app.state()
+    assert (state["tick"], list(state["entities"]), player.compared) == (130, ["2"], 3)
+    assert state["resources"]["Tally"] == {"total": 28, "heard": ["festina lente", ["É", 0.5]]}

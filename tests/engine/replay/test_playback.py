@@ -1,6 +1,5 @@
 """`engine replay --headless`, `--update`, and replays as tests."""
 
-import os
 import shutil
 import subprocess
 import sys
@@ -155,7 +154,7 @@ def test_the_game_is_found_after_the_project_has_moved(project, monkeypatch, nam
 def test_a_renamed_game_is_named_once_with_update(project):
     project.game()
     project.record(stroll)
-    os.rename("game.py", "walk.py")
+    Path("game.py").rename("walk.py")
     project.forget()
     assert "--game GAME" in headless(project).err
     assert project.engine("replay", "run.replay", "--update", "--game", "walk.py").status == 0

@@ -49,7 +49,7 @@ KINDS = [Box, Hot, Loose, Cache, make_dataclass("Box", [("value", object, 5)])]
 KINDS += [make_dataclass(name, []) for name in ("Tag", "Flag")]
 SHARED = []
 VALUES = [1, 2.5, "a", None, Side.BLACK, (1, 2), SHARED, (SHARED,), Sealed(SHARED), Sealed(3)]
-VALUES += [np.arange(2), Uncompared(1), Uncompared(2), Cache()]
+VALUES += [np.arange(2), Uncompared(1), Uncompared(2), Cache(), print, object()]
 DEEDS = ["spawn", "despawn", "add", "remove", "set", "insert", "grow", "look"]
 
 
