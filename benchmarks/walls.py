@@ -141,6 +141,7 @@ def our_bodies(count: int, piled: bool, reading: bool = False) -> Tick:
     for ends in walls:
         app.world.spawn(Wall(*ends, WIDTH))
     for (x, y, vx, vy), body in bodies:
+        body.touches = reading
         app.world.spawn(Transform(x, y), Velocity(vx, vy), body)
 
     def read(touches: Events[Touch]) -> int:

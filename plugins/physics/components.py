@@ -7,7 +7,7 @@ from typing import Any, Self
 from engine import AutoResource, EngineError, columnar
 from plugins.physics.outlines import MAX_SIZE, MIN_SIZE, Outline, measure
 
-FIELDS = ("points", "radius", "mass", "friction", "elasticity", "upright", "kinematic")
+FIELDS = ("points", "radius", "mass", "friction", "elasticity", "upright", "kinematic", "touches")
 _RANGES = {"mass": (1e-9, 1e12), "friction": (0, 1e6), "elasticity": (0, 10)}
 
 
@@ -33,6 +33,8 @@ class Body:
     """Whether nothing that it meets can turn it."""
     kinematic: bool = False
     """Whether only its own `Velocity` moves it, as with a lift or a paddle."""
+    touches: bool = False
+    """Whether it raises `Touch` and `TouchEnded` with each body and wall that it meets."""
 
     def __post_init__(self) -> None:
         validate(self, "a Body")

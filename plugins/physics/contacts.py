@@ -9,7 +9,7 @@ import numpy as np
 
 from engine import AutoResource, Events, Transient
 from plugins.collision import Touch, TouchEnded
-from plugins.physics.readings import PAIR, WALL_BIT, Ints
+from plugins.physics.readings import PAIR, SILENT, Ints
 from plugins.physics.simulation import Simulation
 
 E = TypeVar("E", Touch, TouchEnded)
@@ -35,7 +35,7 @@ class Contacts(AutoResource, Transient):
         ended.send_all(_events(TouchEnded, before, now))
 
     def end_all(self, ended: Events[TouchEnded]) -> None:
-        """Tell that the last bodies have gone."""
+        """Tell that the last bodies that asked for touches have gone."""
         if self._pairs is not _none:
             ended.send_all(_events(TouchEnded, self._pairs, _none))
             self._pairs = _none
@@ -49,7 +49,7 @@ def _events(kind: type[E], pairs: Pairs, known: Pairs) -> Iterator[E]:
     ours, theirs = np.sort(pairs()), np.sort(np.append(known(), 0))
     fresh = ours[theirs[theirs.searchsorted(ours, "right") - 1] != ours]
     for pair in dict.fromkeys(fresh.tolist()):  # a body with several shapes can touch twice
-        yield kind(pair // PAIR, pair % WALL_BIT)
+        yield kind(pair // PAIR, pair % SILENT)
 
 
 def _is_asleep(pair: int, simulation: Simulation) -> bool:

@@ -14,9 +14,9 @@ from plugins.physics.simulation import LIMIT, Simulation
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 
-WALL_BIT = 1 << 31
-"""Set in a wall's entity, so that it sorts after the body that touches it."""
-PAIR = 2 * WALL_BIT
+SILENT = 1 << 31
+"""Set in the entity of a wall, or a body that asks for no touches, so that it sorts last."""
+PAIR = 2 * SILENT
 """Two entities make one number: the lesser times this, plus the greater."""
 
 _MOTION = BodyFields.ANGLE | BodyFields.POSITION | BodyFields.VELOCITY | BodyFields.ANGULAR_VELOCITY
@@ -33,6 +33,8 @@ class Readings(AutoResource, Transient):
         """`Twin.disc` for each of the entities."""
         self.tips: Floats = np.zeros((0, 3))
         """Each of `Twin.tips`, after the index of its entity."""
+        self.asked = False
+        """Whether any of them asks for touches."""
         self._buffer = batch.Buffer()  # only ever one, as pymunk never frees them
         self._version: object = None
         self._listed = b""
@@ -51,7 +53,10 @@ class Readings(AutoResource, Transient):
         self.discs = np.array([twin.disc for twin in twins], float)
         self.tips = np.array([(n, *tip) for n, twin in enumerate(twins) for tip in twin.tips])
         ids = np.append(self._ids, [0, *(capsule.id for capsule in walls.values())])
-        owners = np.append(entities, np.array([0, *walls]) | WALL_BIT)
+        asks = np.array([twin.touches for twin in twins])
+        owners = np.append(entities, [0, *walls]) | SILENT
+        owners[: len(asks)][asks] ^= SILENT
+        self.asked = bool(asks.any())
         order = ids.argsort()
         self._sorted_ids, self._owners = ids[order], owners[order]
 
@@ -85,5 +90,6 @@ def _pairs(listed: Ints, sorted_ids: Ints, owners: Ints) -> Ints:
     places = sorted_ids.searchsorted(ids, "right") - 1
     known = sorted_ids[places] == ids  # else it is a pymunk body of the game's own
     a, b = owners[places].compress(known[:, 0] & known[:, 1], axis=0).T
-    pairs: Ints = np.minimum(a, b) * PAIR + np.maximum(a, b)
+    first, second = np.minimum(a, b), np.maximum(a, b)
+    pairs: Ints = (first * PAIR + second)[first < SILENT]
     return pairs

@@ -32,6 +32,7 @@ class Twin:
         self.disc = (0.0, 0.0, 0.0)
         """Its centre of gravity in its own frame, and the radius of the largest circle round that
         which fits inside. The radius is 0 for a kinematic body."""
+        self.touches = False
         self.tips: Outline = ()
         """For a lopsided polygon: from that centre, halfway to each corner."""
 
@@ -70,7 +71,7 @@ class Simulation(AutoResource, Transient):
         twin = self.twins.get(entity) or self._add(entity)
         if twin.shape is None or twin.like[:2] != (body.points, body.radius):
             twin.shape = self._reshape(twin, body)
-        twin.like = _fields(body)
+        twin.like, twin.touches = _fields(body), body.touches
         twin.shape.friction, twin.shape.elasticity = body.friction, body.elasticity
         twin.body.body_type = pymunk.Body.KINEMATIC if body.kinematic else pymunk.Body.DYNAMIC
         twin.shape.mass = body.mass  # pymunk derives the moment and the centre of gravity

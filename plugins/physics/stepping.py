@@ -47,4 +47,7 @@ def step_bodies(
     for column, values in zip(motion_columns(bodies), motion, strict=True):
         column[span] = values
     synced.values[MOTION] = motion
-    contacts.update(readings.contacts(simulation), simulation, began, ended)
+    if readings.asked:
+        contacts.update(readings.contacts(simulation), simulation, began, ended)
+    else:
+        contacts.end_all(ended)

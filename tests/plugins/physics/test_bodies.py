@@ -68,9 +68,18 @@ def test_gravity_can_be_set_on_the_space_too(yard):
 
 @each_shape
 def test_a_body_comes_to_rest_on_a_wall_with_one_touch(yard, make):
-    floor, body = yard.floor(), yard.body(make(), (0, 80))
+    floor, body = yard.floor(), yard.body(make(touches=True), (0, 80))
     assert yard.collect(Touch, 120) == [Touch(body, floor)]
     assert yard.place(body) == approx((0, 90), abs=0.2)
+
+
+def test_only_bodies_that_ask_raise_touches_and_the_older_of_two_comes_first(yard):
+    yard.floor()
+    _, b, c, d = (yard.body(Body.box(20, 20, touches=n > 1), (0, 89 - 21 * n)) for n in range(4))
+    yard.step(120)
+    yard.world.despawn(c)
+    assert yard.collect(TouchEnded, 1) == [TouchEnded(c, d), TouchEnded(c, b)]
+    assert yard.collect(Touch, 14) == [Touch(d, b)]
 
 
 def test_boxes_stack(yard):
@@ -98,8 +107,8 @@ def test_friction_stops_a_box_in_the_distance_that_coulomb_gives(yard):
 
 def test_an_elastic_collision_shares_momentum_by_mass(yard):
     light = yard.body(Body.circle(10, elasticity=1), speed=(100, 0))
-    heavy = yard.body(Body.circle(10, elasticity=1, mass=3), (50, 0))
-    assert yard.collect(Touch, 60) == [Touch(light, heavy)]
+    heavy = yard.body(Body.circle(10, elasticity=1, mass=3, touches=True), (50, 0))
+    assert yard.collect(Touch, 60) == [Touch(heavy, light)]
     assert (yard.speed(light).x, yard.speed(heavy).x) == approx((-50, 50))
 
 
@@ -255,7 +264,7 @@ def test_a_body_goes_with_its_entity_and_takes_its_joints_and_touches_along(yard
     floor = yard.floor()
     yard.step()
     before = list(yard.space.bodies), list(yard.space.shapes)
-    ball = yard.body(Body.circle(10), (0, 90.05))
+    ball = yard.body(Body.circle(10, touches=True), (0, 90.05))
     yard.space.add(pymunk.PinJoint(yard.space.static_body, pymunk_body(yard.world, ball)))
     yard.step(5)
     if how == "remove":
@@ -279,7 +288,7 @@ def test_a_body_asked_for_and_despawned_within_a_tick_leaves_nothing(yard):
 
 
 def test_a_body_falls_when_its_wall_goes_and_a_moved_wall_is_no_new_touch(yard):
-    floor, ball = yard.floor(), yard.body(Body.circle(10), (0, 90))
+    floor, ball = yard.floor(), yard.body(Body.circle(10, touches=True), (0, 90))
     yard.step(30)
     yard.world.get(floor, Wall).x1 -= 1
     assert yard.collect(Touch, 5) == []
@@ -290,7 +299,7 @@ def test_a_body_falls_when_its_wall_goes_and_a_moved_wall_is_no_new_touch(yard):
 
 def test_falling_asleep_ends_no_touch_but_losing_the_wall_does(yard):
     yard.space.sleep_time_threshold = 0.2
-    floor, box = yard.floor(), yard.body(Body.box(20, 20), (0, 90))
+    floor, box = yard.floor(), yard.body(Body.box(20, 20, touches=True), (0, 90))
     assert yard.collect(TouchEnded, 60) == []
     assert pymunk_body(yard.world, box).is_sleeping
     yard.world.despawn(floor)
@@ -319,7 +328,7 @@ def test_what_a_game_does_through_pymunk_reaches_the_components(yard):
 def test_a_games_own_pymunk_shapes_hold_bodies_and_raise_no_touch(yard):
     yard.insert(Gravity(0, 900))
     yard.space.add(pymunk.Segment(yard.space.static_body, (-50, 100), (50, 100), 0))
-    ball = yard.body(Body.circle(10), (0, 80))
+    ball = yard.body(Body.circle(10, touches=True), (0, 80))
     assert yard.collect(Touch, 60) == []
     assert yard.place(ball)[1] == approx(90, abs=0.2)
 
@@ -339,7 +348,7 @@ def test_a_busy_scene_repeats_exactly_whether_plain_or_compiled(monkeypatch):
         yard.insert(Gravity(0, 900))
         yard.fence((-200, -900), (-100, 100), (100, 100), (200, -900))
         for tick in range(90):
-            body = rng.choice([SHAPES["circle"], SHAPES["box"]])(elasticity=0.5)
+            body = rng.choice([SHAPES["circle"], SHAPES["box"]])(elasticity=0.5, touches=True)
             bodies.append(yard.body(body, (rng.uniform(-80, 80), -100), (0, rng.uniform(0, 900))))
             if tick % 3 == 0:
                 yard.world.despawn(rng.choice(bodies))
