@@ -23,22 +23,23 @@ def serve(argv: list[str]) -> int:
     rules = _find_referee(flags.game)
     logging.basicConfig(format="%(asctime)s %(message)s")
     _allow_open_files(limits.connections + 100)
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     with suppress(KeyboardInterrupt):
-        asyncio.run(_serve_for_ever(rules, flags.db, flags.bind, flags.port, limits))
+        asyncio.run(_serve_until_stopped(rules, flags.db, flags.bind, flags.port, limits))
     return 0
 
 
-async def _serve_for_ever(
+async def _serve_until_stopped(
     rules: type[Referee], db: Path, bind: str, port: int, limits: Limits
 ) -> None:
     from plugins.net.server.listener import Listener
     from plugins.net.server.store import Store
 
+    loop, stopped = asyncio.get_running_loop(), asyncio.Event()
+    signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(stopped.set))
     with closing(Store(db, rules)) as store:
         async with Listener(store, limits).listening(bind, port) as bound:
             print(f"listening on {server_url(bind, bound)}", flush=True)
-            await asyncio.Future()
+            await stopped.wait()
 
 
 def _find_referee(name: str) -> type[Referee]:

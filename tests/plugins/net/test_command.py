@@ -1,4 +1,5 @@
 import re
+import signal
 import sqlite3
 import subprocess
 from contextlib import closing
@@ -31,7 +32,11 @@ def test_games_seats_and_tokens_outlive_kill_9(launch, dial, tmp_path):
 
 
 def test_limits_are_flags_and_a_stop_signal_closes_politely(launch, dial, tmp_path):
-    server = launch("games/xiangqi", tmp_path / "db", "--max-rooms", "1")
+    usual = signal.signal(signal.SIGINT, signal.SIG_IGN)  # as a script's `engine serve &` has it
+    try:
+        server = launch("games/xiangqi", tmp_path / "db", "--max-rooms", "1")
+    finally:
+        signal.signal(signal.SIGINT, usual)
     red = dial(server).join("red")
     assert dial(server, "other").ask(type="join", version=1, side="red")["code"] == "full"
     server.process.terminate()
