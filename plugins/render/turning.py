@@ -4,7 +4,7 @@ from math import cos, floor, radians, sin
 
 import numpy as np
 import pygame
-from pygame import Surface
+from pygame import Rect, Surface
 
 from plugins.render.arrays import Floats, Ints
 from plugins.render.stamps import Piece
@@ -30,8 +30,17 @@ def turns(angle: Floats, steps: Ints) -> Ints:
     return (np.rint((laps - np.floor(laps)) * steps) * (TURN / steps)).astype(np.int64) & (TURN - 1)
 
 
-def turned(surface: Surface, pivot: tuple[float, float], turn: int, smooth: bool = True) -> Piece:
-    """The surface turned clockwise, placed so that `pivot` is at (0, 0)."""
+def turned(
+    surface: Surface,
+    pivot: tuple[float, float],
+    turn: int,
+    smooth: bool = True,
+    within: Rect | None = None,
+) -> Piece:
+    """The surface turned clockwise, placed so that `pivot` is at (0, 0).
+
+    `within` is a box around what will show, if that is known: finding it costs half of a turn.
+    """
     degrees, off_centre = turn * 360 / TURN, 0.0
     if not turn:
         result = surface
@@ -47,7 +56,12 @@ def turned(surface: Surface, pivot: tuple[float, float], turn: int, smooth: bool
     along, across = cos(radians(degrees)), sin(radians(degrees))
     left = x * along - y * across - result.width / 2 - off_centre
     top = x * across + y * along - result.height / 2 - off_centre
-    return _trimmed(result, floor(left + 0.501), floor(top + 0.501))
+    left, top = floor(left + 0.501), floor(top + 0.501)
+    if within is None:
+        box = result.get_bounding_rect()
+    else:
+        box = within.move(-left, -top).inflate(2 * _MARGIN, 2 * _MARGIN).clip(result.get_rect())
+    return _cut(result, box), left + box.left, top + box.top
 
 
 def _with_margin(surface: Surface) -> Surface:
@@ -56,9 +70,7 @@ def _with_margin(surface: Surface) -> Surface:
     return padded
 
 
-def _trimmed(surface: Surface, left: int, top: int) -> Piece:
-    """Without the clear rows and columns around it."""
-    box = surface.get_bounding_rect()
+def _cut(surface: Surface, box: Rect) -> Surface:
     trimmed = Surface((box.width + -box.width % _LANES, box.height), pygame.SRCALPHA)
     trimmed.blit(surface, (0, 0), box, pygame.BLEND_PREMULTIPLIED)
-    return trimmed, left + box.left, top + box.top
+    return trimmed

@@ -1,5 +1,6 @@
 """Shapes as signed distances: how far each point is outside the edge, in screen pixels."""
 
+from functools import lru_cache
 from math import hypot
 from typing import NamedTuple, TypeAlias
 
@@ -7,8 +8,8 @@ import numpy as np
 
 from plugins.render.arrays import Floats
 
-Bounds: TypeAlias = tuple[float, float, float, float]
-"""Left, top, right and bottom."""
+Points: TypeAlias = list[tuple[float, float]]
+"""A figure's `corners` are points whose hull holds all of it."""
 
 
 class Box(NamedTuple):
@@ -20,8 +21,8 @@ class Box(NamedTuple):
     height: float
     corner: float
 
-    def bounds(self) -> Bounds:
-        return self.left, self.top, self.left + self.width, self.top + self.height
+    def corners(self) -> Points:
+        return _corners(self.left, self.top, self.left + self.width, self.top + self.height)
 
     def distance(self, x: Floats, y: Floats) -> Floats:
         half_width, half_height = self.width / 2, self.height / 2
@@ -40,9 +41,9 @@ class Capsule(NamedTuple):
     y: float
     width: float
 
-    def bounds(self) -> Bounds:
+    def corners(self) -> Points:
         half = self.width / 2
-        return (
+        return _corners(
             min(self.x, 0) - half,
             min(self.y, 0) - half,
             max(self.x, 0) + half,
@@ -59,12 +60,11 @@ class Corners(NamedTuple):
     points: tuple[tuple[float, float], ...]
     zoom: float
 
-    def bounds(self) -> Bounds:
-        xs, ys = zip(*self._scaled(), strict=True)
-        return min(xs), min(ys), max(xs), max(ys)
+    def corners(self) -> Points:
+        return [(x * self.zoom, y * self.zoom) for x, y in self.points]
 
     def distance(self, x: Floats, y: Floats) -> Floats:
-        points = self._scaled()
+        points = self.corners()
         least = np.full(np.broadcast(x, y).shape, np.inf)
         inside = np.zeros(least.shape, bool)
         for (x1, y1), (x2, y2) in zip(points, points[1:] + points[:1], strict=True):
@@ -74,16 +74,18 @@ class Corners(NamedTuple):
         distance: Floats = np.sqrt(least) * np.where(inside, -1, 1)
         return distance
 
-    def _scaled(self) -> list[tuple[float, float]]:
-        return [(x * self.zoom, y * self.zoom) for x, y in self.points]
-
 
 Figure: TypeAlias = Box | Capsule | Corners
 
 
+@lru_cache(4096)
 def reach_of(points: tuple[tuple[float, float], ...]) -> float:
     """The distance from the origin to the farthest point."""
     return max(hypot(x, y) for x, y in points)
+
+
+def _corners(left: float, top: float, right: float, bottom: float) -> Points:
+    return [(left, top), (right, top), (right, bottom), (left, bottom)]
 
 
 def _squared_to_segment(x: Floats, y: Floats, end_x: float, end_y: float) -> Floats:

@@ -1,5 +1,7 @@
 """Each shape component, as figures in screen pixels."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from plugins.render.arrays import Floats, Table
@@ -63,6 +65,7 @@ def lines(table: Table, x: Floats, y: Floats, angle: Floats, lens: Lens) -> Shap
     return Shapes(x1, y1, np.zeros(len(x1)), reach, Capsule, measures, width * (width < 1))
 
 
+@lru_cache(4096)
 def _fingerprint(points: tuple[tuple[float, float], ...]) -> int:
     """A hash of the bytes, as that of the numbers is the same for -1 and -2."""
     return hash(np.array(points, float).tobytes())

@@ -39,7 +39,7 @@ class Drawing(NamedTuple):
 
     def picture(self) -> list[Piece]:
         """The shape in as many pieces as suits it."""
-        box = self._box()
+        box = self.box()
         if box.width * box.height <= _SMALL:
             return [self.whole()] if box else []
         alpha, touched = self._alpha_by_tiles(box)
@@ -54,14 +54,16 @@ class Drawing(NamedTuple):
 
     def whole(self) -> Piece:
         """The shape on one surface."""
-        box = self._box()
+        box = self.box()
         x, y = np.arange(box.left + 0.5, box.right), np.arange(box.top + 0.5, box.bottom)
         return self._colored(self._alpha(self._distance(x, y[:, None]))), box.left, box.top
 
-    def _box(self) -> Rect:
-        left, top, right, bottom = self.figure.bounds()
-        corners = (_rotated(x, y, self.turn) for x in (left, right) for y in (top, bottom))
-        xs, ys = zip(*corners, strict=True)
+    def box(self) -> Rect:
+        """The pixels that the shape may cover."""
+        along, across = cos(self.turn * tau / TURN), sin(self.turn * tau / TURN)
+        corners = self.figure.corners()
+        xs = [x * along - y * across for x, y in corners]
+        ys = [x * across + y * along for x, y in corners]
         left, top = floor(min(xs) + self.x), floor(min(ys) + self.y)
         right, bottom = ceil(max(xs) + self.x), ceil(max(ys) + self.y)
         if self.window is not None:

@@ -44,7 +44,7 @@ class ShapeStamper:
 
     def __init__(self) -> None:
         self._pictures = Gallery(24 * MEGABYTE)
-        self._upright: Cache[Drawing, Piece] = Cache(8 * MEGABYTE)
+        self._upright: Cache[Drawing, Piece] = Cache(32 * MEGABYTE)
 
     def stamps(self, shapes: Shapes, color: Ints, depth: Depths, lens: Lens) -> Stamps:
         """Those of the shapes that show. `color` has a row of four channels for each."""
@@ -72,7 +72,8 @@ class ShapeStamper:
             drawing = Drawing(figure, tuple(color[i].tolist()), float(outline[i]))
             if as_image[i]:
                 [(surface, x, y)] = self._upright.fetch([drawing], _make_upright)
-                return [turned(surface, (-x, -y), int(turn[i]))]
+                at_angle = drawing._replace(turn=int(turn[i]))
+                return [turned(surface, (-x, -y), at_angle.turn, within=at_angle.box())]
             part = tuple(int(edge[i]) for edge in window) if clipped[i] else None
             return drawing._replace(turn=turn[i], x=fine_x[i], y=fine_y[i], window=part).picture()
 

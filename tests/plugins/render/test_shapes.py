@@ -144,3 +144,11 @@ def test_a_line_agrees_with_counting_samples_in_each_pixel(ends, width):
     along = (points / run).real.clip(0, 1) if run else 0
     inside = abs(points - along * run) <= width / 2
     assert abs(cover - inside.reshape(60, 8, 60, 8).mean(axis=(1, 3))).max() < 0.15
+
+
+@pytest.mark.parametrize("angle", range(7, 360, 29))
+def test_a_turned_outline_loses_no_corner(app, world, angle):
+    world.spawn(Polygon.regular(4, 60, outline=2), Transform(100, 100, angle))
+    side = 60 * 2**0.5
+    assert area(shot(app)) == pytest.approx(side**2 - (side - 4) ** 2, rel=0.02)
+    assert centre(shot(app)) == pytest.approx((100, 100), abs=0.75)
