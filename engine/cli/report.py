@@ -4,6 +4,7 @@ import sysconfig
 from pathlib import Path
 from traceback import FrameSummary, StackSummary, TracebackException
 
+from engine.cli.hints import hint_for
 from engine.errors import EngineError
 from engine.resources.assets import BUNDLED
 
@@ -21,7 +22,9 @@ def describe(error: BaseException) -> str:
     outside = [each for each in trace.stack if not _is_machinery(each)]
     if outside or isinstance(error, SyntaxError):
         trace.stack = StackSummary.from_list(outside)
-    return "".join(trace.format()).rstrip()
+    text = "".join(trace.format()).rstrip()
+    message = f"{type(error).__name__}: {error}"
+    return text.replace(message, message + hint_for(error))
 
 
 def _is_machinery(frame: FrameSummary) -> bool:

@@ -6,6 +6,7 @@ import argparse
 import io
 import signal
 import sys
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
 from pathlib import Path
@@ -18,6 +19,7 @@ from engine.files import write_atomically
 from engine.loading.game import Game
 from engine.runtime.app import App
 from engine.runtime.profile import Profile
+from engine.runtime.slips import Slips
 
 if TYPE_CHECKING:
     from engine.window.loop import Loop
@@ -63,6 +65,7 @@ def _play(game: Game, flags: argparse.Namespace, options: dict[str, Any], stdout
             recorder = Recorder(app, setup, flags.record)
             stack.callback(recorder.close)
         game.install(app, options, player=not flags.headless)
+        app.observers.append(Slips(lambda: driver.app))
         if flags.profile:
             app.observers.append(profile)
         if flags.watch and not isinstance(driver, Headless):
@@ -131,14 +134,20 @@ def _write_results(app: App, flags: argparse.Namespace, stdout: TextIO) -> None:
 def _print_profile(profile: Profile) -> None:
     from engine.cli.listing import print_table
 
-    total = sum(profile.seconds.values())
+    # By name, so that the versions of a reloaded system share a row.
+    seconds: defaultdict[tuple[str, ...], float] = defaultdict(float)
+    calls: Counter[tuple[str, ...]] = Counter()
+    for entry, spent in profile.slowest():
+        name = entry.name, str(entry.moment), entry.plugin
+        seconds[name] += spent
+        calls[name] += profile.calls[entry]
+    total = sum(seconds.values())
     rows = [
         (
-            *(entry.name, str(entry.moment), entry.plugin, f"{profile.calls[entry]:7}"),
-            *(f"{seconds * 1e3:9.1f}", f"{seconds * 1e3 / profile.calls[entry]:9.3f}"),
-            f"{seconds / total:5.0%}",
+            *(*system, f"{calls[system]:7}", f"{spent * 1e3:9.1f}"),
+            *(f"{spent * 1e3 / calls[system]:9.3f}", f"{spent / total:5.0%}"),
         )
-        for entry, seconds in profile.slowest()
+        for system, spent in sorted(seconds.items(), key=lambda item: -item[1])
     ]
     print_table(("SYSTEM", "STAGE", "PLUGIN", "  CALLS", " TOTAL MS", "MS A CALL", "SHARE"), rows)
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from enum import Enum
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
-from engine.ecs.store import refuse_class
+from engine.columns.handle import Handle
+from engine.ecs.store import example_of, refuse_class
 from engine.errors import EngineError
 
 if TYPE_CHECKING:
@@ -79,11 +80,24 @@ class State(Generic[S]):
             raise EngineError(f"State[{name}] cannot be set to {state!r}; give a member of {name}")
         self._resources.pending[self._kind] = state
 
+    if not TYPE_CHECKING:  # so that a type checker still refuses the comparison
+
+        def __eq__(self, other):
+            if isinstance(other, Enum):
+                raise EngineError(f"a State is never equal to {other}; compare its `.current`")
+            return NotImplemented
+
+        __hash__ = object.__hash__
+
 
 def missing(kind: type, asker: str) -> EngineError:
     """The error for a resource that nobody inserted."""
     name = kind.__name__
-    example = f"{name}.{next(iter(kind)).name}" if issubclass(kind, Enum) else f"{name}()"
-    return EngineError(
-        f"{asker} asks for {name}, which no plugin inserted; call app.insert({example})"
-    )
+    mend = f"call app.insert({example_of(kind)})"
+    if issubclass(kind, Handle):
+        mend = f"it is a component, so ask for Query[{name}]"
+    elif getattr(getattr(kind, "__dataclass_params__", None), "frozen", False):
+        mend += f", or if it is an event ask for Events[{name}]"
+    elif kind.__module__ == "engine.runtime.app":
+        mend = "a system works on the World instead"
+    return EngineError(f"{asker} asks for {name}, which no plugin inserted; {mend}")

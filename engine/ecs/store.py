@@ -41,6 +41,8 @@ class Store:
         self._tables = Tables()
         self._filters: dict[tuple[Any, ...], _Filter] = {}
         self._shapes: dict[tuple[type, ...], _Shape] = {}
+        self.shapes_seen: dict[tuple[type, ...], None] = {}
+        """Each set of component types that an entity has had."""
         self._edited = False
         self._count = 0
 
@@ -139,6 +141,7 @@ class Store:
 
     def _shape(self, kinds: tuple[type, ...]) -> _Shape:
         if kinds not in self._shapes:
+            self.shapes_seen[kinds] = None
             self._shapes[kinds] = _Shape(
                 [(kind, self._tables.table(kind)) for kind in kinds if issubclass(kind, Handle)],
                 [each.view for each in self._filters.values() if each.accepts(kinds)],
@@ -185,8 +188,16 @@ class Store:
 def refuse_class(value: object, role: str) -> None:
     """Catch the commonest slip: a class where an instance of it belongs."""
     if isinstance(value, type):
-        name = value.__name__
-        raise EngineError(f"the {role} {name} is a class, not an instance; did you mean {name}()?")
+        raise EngineError(
+            f"the {role} {value.__name__} is a class, not an instance; "
+            f"did you mean {example_of(value)}?"
+        )
+
+
+def example_of(kind: type) -> str:
+    """How an instance is written: a call, or an enum's first member."""
+    members = getattr(kind, "__members__", None)
+    return f"{kind.__name__}.{next(iter(members))}" if members else f"{kind.__name__}()"
 
 
 def _taken(component: Handle) -> EngineError:

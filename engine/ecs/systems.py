@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, Union, get_args, get_origin
 import esper
 
 from engine.columns.batch import Batch
+from engine.columns.handle import Handle
 from engine.ecs.events import Events
 from engine.ecs.query import Query
 from engine.ecs.resources import AutoResource, State, missing
@@ -128,7 +129,8 @@ class Bound:
         for kind in (*self._states, *needed):
             if kind not in resources.by_kind:
                 error = missing(kind, f"system {self._name!r}")
-                if any(kind in own for own in self._world._store.entities.values()):
+                spawned = any(kind in own for own in self._world._store.entities.values())
+                if spawned and not issubclass(kind, Handle):
                     raise EngineError(f"{error}, or ask for the components: Query[{kind.__name__}]")
                 raise error
         for name, kind, default in self._wanted:

@@ -57,6 +57,8 @@ class World:
 
     def alive(self, entity: Entity) -> bool:
         """Whether the entity was spawned and not yet despawned."""
+        if type(entity) is not int:
+            _check_entity(entity)
         return entity in self._entities
 
     def get(self, entity: Entity, kind: type[T]) -> T:
@@ -65,7 +67,8 @@ class World:
             component: T = self._entities[entity][kind]
         except (KeyError, TypeError):
             has = ", ".join(each.__name__ for each in self._own(entity)) or "no components"
-            name = getattr(kind, "__name__", kind)
+            _check_kind(kind)
+            name = kind.__name__
             raise EngineError(
                 f"entity {entity} has no {name} (it has {has}); "
                 f"add one, or ask world.has(entity, {name}) first"
@@ -74,6 +77,10 @@ class World:
 
     def has(self, entity: Entity, kind: type) -> bool:
         """Whether the entity is alive and has a component of this type."""
+        if type(entity) is not int:
+            _check_entity(entity)
+        if type(kind) is not type:
+            _check_kind(kind)
         return kind in self._entities.get(entity, ())
 
     def components(self, entity: Entity) -> tuple[Any, ...]:
@@ -180,6 +187,18 @@ class World:
                 "ask world.alive(entity) first"
             )
         return self._entities[entity]
+
+
+def _check_entity(value: object) -> None:
+    """None passes, as the entity that nothing has: a target not yet chosen, say."""
+    if value is not None and not hasattr(value, "__index__"):
+        raise _not_an_entity(value)
+
+
+def _check_kind(value: object) -> None:
+    if not isinstance(value, type):
+        name = type(value).__name__
+        raise EngineError(f"{value!r} is not a component class; give {name} itself, without ()")
 
 
 def _not_an_entity(value: object) -> EngineError:

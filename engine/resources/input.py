@@ -15,7 +15,7 @@ class Input(AutoResource, Transient):
     """What the player is doing in this tick. The window fills it in; a test does so by hand.
 
     Names are pygame's key names, `mouse_left` and the like, and `pad_a` and the like. `ctrl`,
-    `shift`, `alt` and `meta` mean the key on either side.
+    `shift`, `alt` and `meta` mean the key on either side, and `enter` Return or the keypad's.
     """
 
     def __init__(self) -> None:

@@ -21,6 +21,8 @@ PAD_AXES = (
 """In the order of SDL's controller axes."""
 
 EITHER_SIDE = {name: (f"left {name}", f"right {name}") for name in ("ctrl", "shift", "alt", "meta")}
+# To pygame "enter" is the keypad's key alone, which is not what a game means by it.
+EITHER_SIDE["enter"] = ("return", "enter")
 
 NAMES = frozenset(
     {
@@ -47,7 +49,7 @@ def is_key(name: object) -> bool:
 
 
 def keys_meant_by(name: str) -> tuple[str, ...]:
-    """The keys that `name` stands for: itself, or both sides of a modifier."""
+    """The keys that `name` stands for: itself, or both keys of that name."""
     if not is_key(name):
         mend = suggest(str(name), NAMES) or "; use pygame's key names, such as 'space' or 'left'"
         raise EngineError(f"there is no key {name!r}{mend}")

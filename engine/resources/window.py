@@ -27,7 +27,10 @@ class Window(AutoResource):
     """Whether the system's mouse pointer shows."""
 
     def __post_init__(self) -> None:
-        if not all(0 < side <= MAX_SIDE for side in (self.width, self.height)):
+        sides = self.width, self.height
+        if any(isinstance(side, str | tuple | list) for side in sides):
+            raise EngineError("a Window takes its width first, as in Window(800, 600, title='Hi')")
+        if not all(0 < side <= MAX_SIDE for side in sides):
             raise EngineError(
                 f"a Window cannot be {self.width}x{self.height}; give 1 to {MAX_SIDE} pixels a side"
             )

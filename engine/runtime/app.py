@@ -5,15 +5,18 @@ from __future__ import annotations
 import math
 import sys
 from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import is_dataclass
 from enum import Enum
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Self, TypeAlias, cast
 
 from engine.ecs.snapshot import snapshot
 from engine.ecs.systems import System, parameters_of
 from engine.ecs.world import World
 from engine.errors import EngineError
+from engine.loading.options import make_options
 from engine.resources.assets import Assets
 from engine.resources.input import Input
 from engine.resources.rng import Rng
@@ -62,6 +65,8 @@ class App:
             if plugin not in self._plugins:
                 self._plugins[plugin] = []
                 self._add_assets_beside(plugin)
+                if len(self._using) == 1:
+                    self._insert_default_options(plugin)
                 self._using.append(plugin)
                 try:
                     plugin(self)
@@ -157,6 +162,13 @@ class App:
         """Go on with the systems of another copy of this game, which has newer code."""
         self._entries, self._plugins = other._entries, other._plugins
         self._runner.replace(self.schedule())
+
+    def _insert_default_options(self, plugin: Callable[[App], object]) -> None:
+        """A test that uses a game's plugin gets the `Options` that `engine run` would give."""
+        kind: Any = getattr(sys.modules.get(plugin.__module__), "Options", None)
+        if is_dataclass(kind) and kind not in self.world._resources.by_kind:
+            with suppress(EngineError):  # one with no default is for the test to insert
+                self.insert(make_options(cast(type, kind), {}))
 
     def _add_assets_beside(self, plugin: Callable[[App], object]) -> None:
         if file := getattr(sys.modules.get(plugin.__module__), "__file__", None):

@@ -6,6 +6,7 @@ from math import nan
 from typing import TypeAlias
 
 from engine import EngineError, Entity, columnar
+from plugins.movement import Transform
 
 Point: TypeAlias = tuple[float, float]
 
@@ -47,6 +48,8 @@ class Collider:
     Colliders pass through each other. One whose `touches` names another's `layer` raises a
     `Touch` when they meet; give a tuple for several layers.
     """
+
+    __needs__ = (Transform,)
 
     radius: float
     response: Response = Response.SLIDE

@@ -15,6 +15,8 @@ class KeyMovement:
     velocity is left alone, to gravity for instance, and likewise for x.
     """
 
+    __needs__ = (Velocity,)
+
     speed: float = 200
     left: Bindings = ("left", "a", "pad_left", "pad_left_x-")
     right: Bindings = ("right", "d", "pad_right", "pad_left_x+")

@@ -30,6 +30,8 @@ class Transform:
 class Velocity:
     """Pixels a second, and `spin` in degrees a second."""
 
+    __needs__ = (Transform,)
+
     x: float = 0
     y: float = 0
     spin: float = 0

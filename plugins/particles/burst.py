@@ -36,8 +36,8 @@ class Burst:
     hud: bool = False
 
     def __post_init__(self) -> None:
-        if not 0 <= self.count <= MAX_PARTICLES:
-            raise EngineError(f"a Burst's count is {self.count}; give 0 to {MAX_PARTICLES:,}")
+        if isinstance(self.count, str | tuple | list) or not 0 <= self.count <= MAX_PARTICLES:
+            raise EngineError(f"a Burst's count is {self.count!r}; give 0 to {MAX_PARTICLES:,}")
         if not (0 < self.life < inf and self.drag >= 0):
             raise EngineError(
                 f"a Burst's life is {self.life} and its drag {self.drag}; "

@@ -11,6 +11,8 @@ from plugins.render.components import Sprite
 class Animation:
     """Steps the `frame` of the entity's `Sprite`. Add a new one to play something else."""
 
+    __needs__ = (Sprite,)
+
     frames: Sequence[int] | None = None
     """The frames to show, in order. By default, the whole sheet."""
     fps: float = 12

@@ -12,12 +12,15 @@ from typing import Any, Self
 from pygame import Surface
 
 from engine import EngineError, columnar
+from plugins.movement import Transform
 from plugins.render.colors import Color, rgba
 
 
 @columnar
 class Sprite:
     """An image at the entity's `Transform`, turned by its angle."""
+
+    __needs__ = (Transform,)
 
     image: str | Path | Surface
     """An asset's name, a path, or a surface that will not be drawn on again."""
@@ -49,6 +52,8 @@ class Sprite:
 class Circle:
     """A disc around the entity's `Transform`, or a ring `outline` pixels thick inside its edge."""
 
+    __needs__ = (Transform,)
+
     radius: float
     color: Color = "white"
     outline: float = 0
@@ -63,6 +68,8 @@ class Circle:
 @columnar
 class Rectangle:
     """A box at the entity's `Transform`, filled unless it has an `outline`."""
+
+    __needs__ = (Transform,)
 
     width: float
     height: float
@@ -83,6 +90,8 @@ class Rectangle:
 @columnar
 class Polygon:
     """A shape with corners relative to the entity's `Transform`, filled unless outlined."""
+
+    __needs__ = (Transform,)
 
     points: tuple[tuple[float, float], ...]
     color: Color = "white"
@@ -133,7 +142,7 @@ class Line:
         rgba(self.color)
 
 
-@dataclass
+@dataclass(slots=True)
 class Text:
     """One or more lines of text. Without a `Transform` it is on the HUD, at `at`."""
 

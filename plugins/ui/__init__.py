@@ -5,7 +5,7 @@ from enum import Enum
 from typing import Any
 
 from engine import App, Enter, Stage, World
-from plugins import render, timers
+from plugins import audio, render, timers
 from plugins.ui.drawing import draw_menus
 from plugins.ui.focus import Focus
 from plugins.ui.layout import locate
@@ -37,7 +37,7 @@ __all__ = [
 
 def plugin(app: App) -> None:
     """Give menus the input before the game has it, and draw them over everything."""
-    app.use(render, timers)
+    app.use(render, timers, audio)
     app.add(Stage.INPUT, operate_menus, place="first")
     app.add(Stage.DRAW, draw_menus, place="last", after=render.draw)
 

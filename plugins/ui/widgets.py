@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from enum import Enum
 from typing import Any
 
 from engine import EngineError, Input
@@ -60,6 +61,11 @@ class Button(Control):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if callable(self.then) and not isinstance(self.then, Enum):
+            raise EngineError(
+                f"a Button cannot call {self.then!r}; give a state such as Phase.OVER or an "
+                "event such as Quit(), or read Events[Clicked] in a system"
+            )
         self.keys = (self.keys,) if isinstance(self.keys, str) else tuple(self.keys)
         for key in self.keys:
             Input().held(key)  # refuses a misspelt name at the line that gives it

@@ -9,7 +9,20 @@ import numpy as np
 import pygame
 import pytest
 
-from engine import App, AutoResource, EngineError, Input, Query, Rng, Time, Transient, Window, World
+from engine import (
+    App,
+    AutoResource,
+    EngineError,
+    Input,
+    Query,
+    Quit,
+    Rng,
+    State,
+    Time,
+    Transient,
+    Window,
+    World,
+)
 from plugins.movement import Transform
 
 
@@ -109,6 +122,9 @@ def unannotated(ships): ...
 def bare_query(ships: Query): ...
 def unknown_name(ships: "Nowhere"): ...  # noqa: F821
 def wants_component(pilot: Pilot): ...
+def wants_transform(at: Transform): ...
+def wants_event(event: Quit): ...
+def wants_app(app: App): ...
 def generator():
     yield
 
@@ -127,6 +143,16 @@ def generator():
         (lambda w: w.get(1, Score), r"no Score \(it has Pilot\)"),
         (lambda w: w.despawn(Pilot()), "is not an entity"),
         (lambda w: w.get(Pilot(), Pilot), "is not an entity"),
+        (lambda w: w.has(Pilot, 1), "is not an entity"),
+        (lambda w: w.alive(Pilot()), "is not an entity"),
+        (lambda w: w.has(1, Pilot()), "give Pilot itself"),
+        (lambda w: w.remove(1, Pilot()), "give Pilot itself"),
+        (lambda w: w.insert(Enum("Phase", "ON OFF")), r"did you mean Phase\.ON\?"),
+        (lambda w: w.run(wants_transform), r"; it is a component, so ask for Query\[Transform\]$"),
+        (lambda w: w.run(wants_event), r"Events\[Quit\]"),
+        (lambda w: w.run(wants_app), "works on the World"),
+        (lambda w: Window("Rocks", 800, 600), "width first"),
+        (lambda w: Window((800, 600)), "width first"),
         (lambda w: w.query(Pilot()), "lists component classes"),
         (lambda w: w.query(Score).single(), "matches 0 entities"),
         (lambda w: w.run(wants_score), r"'wants_score' asks for Score.*app.insert\(Score\(\)\)"),
@@ -142,6 +168,22 @@ def test_a_slip_is_named_with_its_mend(world, slip, message):
     world.spawn(Pilot())
     with pytest.raises(EngineError, match=message):
         slip(world)
+
+
+def test_none_is_an_entity_that_is_not_alive(world):
+    assert not world.alive(None)
+    assert not world.has(None, Pilot)
+
+
+def test_comparing_a_state_parameter_with_a_member_is_refused(world):
+    kind = Enum("Phase", "ON OFF")
+
+    def is_on(phase: State[kind]):
+        return phase == kind.ON
+
+    world.insert(kind.ON)
+    with pytest.raises(EngineError, match=r"compare its `\.current`"):
+        world.run(is_on)
 
 
 def test_state_is_json_and_holds_game_state_alone():

@@ -97,3 +97,11 @@ def test_every_name_that_pygame_gives_a_key_is_known():
     names = {pygame.key.name(code) for key, code in vars(pygame).items() if key.startswith("K_")}
     assert len(names) > 100
     assert [name for name in names - {""} if not is_key(name)] == []
+
+
+@pytest.mark.parametrize("key", ["return", "enter"])
+def test_enter_means_the_main_key_too(app, key):
+    seen = watch(app, lambda keys: (keys.pressed("enter"), keys.pressed("return")))
+    app.input._queue(("press", key))
+    app.step()
+    assert seen == [(True, key == "return")]
