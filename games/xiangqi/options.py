@@ -22,7 +22,7 @@ class Options:
     bind: str = option("0.0.0.0", "the address that a hosted game listens on", metavar="ADDRESS")
     join: str | None = option(None, "join the room at ws://HOST:PORT/ROOM", metavar="URL")
     side: Literal["red", "black", "watch"] | None = option(
-        None, "your side (default: black with --join, else red)"
+        None, "your side (default: red, or with --join whichever is free)"
     )
     clock: str | None = option(None, "minutes each, plus seconds a move", metavar="10+5")
     fen: str | None = option(None, "start a local game from this position")

@@ -4,7 +4,7 @@ from engine import App, Stage
 from plugins import ui
 from plugins.saves import keep
 
-from .answering import answer_dialogs, apply_choices
+from .answering import answer_dialogs, apply_choices, recall_last_game
 from .dialogs import Entries
 from .opening import greet, open_dialogs
 
@@ -14,4 +14,4 @@ def plugin(app: App) -> None:
     app.use(ui)
     keep(app, Entries)
     app.add(Stage.START, greet)
-    app.add(Stage.REACT, apply_choices, answer_dialogs, open_dialogs)
+    app.add(Stage.REACT, recall_last_game, apply_choices, answer_dialogs, open_dialogs)

@@ -7,6 +7,7 @@ from ..board.background import Backdrop
 from ..look import SURFACES, Look
 from ..match import Match
 from ..options import Options
+from ..play.archive import Archived
 from ..play.files import open_record, save_match
 from ..play.local import play_here
 from ..play.online import Room, play_online
@@ -27,6 +28,12 @@ def apply_choices(changes: Events[Changed], entries: Entries, look: Look) -> Non
             setattr(look, change.name, value)
         elif hasattr(entries, change.name):
             setattr(entries, change.name, value)
+
+
+def recall_last_game(archived: Events[Archived], entries: Entries) -> None:
+    """Have the form that opens a record lead to the last game played."""
+    for copy in archived:
+        entries.record = copy.path
 
 
 def answer_dialogs(
@@ -62,8 +69,6 @@ def answer_dialogs(
 
 def _carry_out(world: World, entity: Entity, name: str, menu: Menu) -> None:
     entries, outside = world.resource(Entries), world.resource(Outside)
-    if name in ("host", "join"):
-        entries.side = CHOICES["side"][menu["side"].value]
     side, clock = entries.side or "red", None if entries.clock == NO_CLOCK else entries.clock
     match name:
         case "main":
@@ -72,7 +77,7 @@ def _carry_out(world: World, entity: Entity, name: str, menu: Menu) -> None:
             port, bind = _number(menu, "port"), world.resource(Options).bind
             play_online(world, Room(side, clock, port=port, bind=bind))
         case "join":
-            play_online(world, Room(side, clock, url=_text(menu, "address")))
+            play_online(world, Room(entries.side, clock, url=_text(menu, "address")))
         case "program":
             play_here(world, Record(Game()), side, clock, _text(menu, "command"))
         case "open":

@@ -18,7 +18,7 @@ OWN_IMAGE = "Your image"
 PATH_LIMIT = 1000
 
 CHOICES: dict[str, dict[str, Any]] = {  # by the field that each one sets
-    "side": {"Red": "red", "Black": "black", "Watch": "watch"},
+    "side": {"Either": None, "Red": "red", "Black": "black", "Watch": "watch"},
     "pieces": {"Chinese": "chinese", "Latin": "latin"},
     "notation": {"Chinese": "chinese", "WXF": "wxf"},
     "sound": {"On": True, "Off": False},
@@ -95,8 +95,8 @@ def host_form(entries: Entries) -> Menu:
 def join_form(entries: Entries) -> Menu:
     """Return the form that joins a room."""
     address = TextField("Address", entries.address, name="address", hint="ws://HOST:PORT/ROOM")
-    words = "Take the side that the host has left free, or the one that you had before."
-    return _form("Join a game", words, "Join", address, _side(entries, "black"))
+    words = "Either side means the one that you had before, or else the one that is free."
+    return _form("Join a game", words, "Join", address, _choice("Side", "side", entries.side))
 
 
 def program_form(entries: Entries) -> Menu:
@@ -110,7 +110,7 @@ def open_form(entries: Entries) -> Menu:
     """Return the form that opens a record."""
     record = TextField("File", entries.record, name="record", limit=PATH_LIMIT)
     number = TextField("Which game in it", "1", name="number", limit=6)
-    words = "PGN or plain text, with Chinese, WXF or ICCS moves."
+    words = "PGN or text with Chinese, WXF or ICCS moves. Each game that you play is kept too."
     return _form("Open a record", words, "Open", record, number)
 
 
@@ -165,8 +165,9 @@ def _buttons(verb: str) -> Row:
     return Row(Button("Cancel", name="cancel", keys=("escape", "pad_b")), Button(verb, name="ok"))
 
 
-def _side(entries: Entries, usual: str = "red") -> Choice:
-    return _choice("Side", "side", entries.side or usual)
+def _side(entries: Entries) -> Choice:
+    sides = [caption for caption, side in CHOICES["side"].items() if side]
+    return Choice("Side", sides, sides.index((entries.side or "red").title()), name="side")
 
 
 def _choice(caption: str, name: str, value: object) -> Choice:

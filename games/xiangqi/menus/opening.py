@@ -25,9 +25,10 @@ def greet(options: Options, entries: Entries, world: World) -> None:
     """Open the main menu, unless the flags have begun a match."""
     entries.side, entries.clock = options.side or entries.side, options.clock or entries.clock
     entries.address = options.join or entries.address
-    if options.join is not None and options.side is None:
-        entries.side = "black"
-    if not options.plays_here and options.host is None and options.join is None:
+    entries.port = entries.port if options.host is None else str(options.host)
+    if options.host is not None or options.join is not None:
+        entries.side = options.side  # so that the menu leads back to this seat
+    elif not options.plays_here:
         show(world, "main", dialogs.main_menu(entries, is_playing=False))
 
 

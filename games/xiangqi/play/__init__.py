@@ -7,6 +7,7 @@ from engine import App, Stage
 from plugins import net
 
 from ..match import run_clock
+from .archive import keep_copy
 from .local import judge_requests
 from .online import hear_room, tell_room
 from .program import consult_program
@@ -23,3 +24,4 @@ def plugin(app: App) -> None:
     app.add(Stage.INPUT, hear_room, when=Mode.ONLINE)
     app.add(Stage.UPDATE, tell_room, when=Mode.ONLINE)
     app.add(Stage.UPDATE, consult_program, judge_requests, when=Mode.LOCAL)
+    app.add(Stage.REACT, keep_copy)

@@ -25,14 +25,19 @@ def suggest_name(outside: Outside) -> str:
     return outside.fetch("name", lambda: f"xiangqi-{datetime.now():%Y%m%d-%H%M%S}.pgn") or ""
 
 
-def save_match(outside: Outside, match: Match, tags: dict[str, str], name: str) -> str | None:
-    """Write a new PGN file, and return its whole path. No file is ever replaced."""
-    tags = dict(tags)
+def pgn_of(match: Match, tags: dict[str, str]) -> bytes:
+    """Return the match as a file holds it. It reads the date, so call it through `Outside`."""
+    tags = {"Date": f"{datetime.now():%Y.%m.%d}", **tags}
     if match.clock:
         tags["Clock"] = match.clock.control
     if match.reason != AS_RECORDED:
         tags.pop("Termination", None)
         tags |= {"Termination": match.reason} if match.reason else {}
+    return write_pgn(Record(match.game, match.result, tags)).encode()
+
+
+def save_match(outside: Outside, match: Match, tags: dict[str, str], name: str) -> str | None:
+    """Write a new PGN file, and return its whole path. No file is ever replaced."""
 
     def write() -> str:
         try:
@@ -43,8 +48,7 @@ def save_match(outside: Outside, match: Match, tags: dict[str, str], name: str) 
             raise EngineError(f"cannot write {name}: {error.strerror}") from None
         if is_taken:
             raise EngineError(f"there is already a {path}; choose another name")
-        record = Record(match.game, match.result, {"Date": f"{datetime.now():%Y.%m.%d}", **tags})
-        write_atomically(path, write_pgn(record).encode())
+        write_atomically(path, pgn_of(match, tags))
         return str(path)
 
     return outside.fetch("saved", write)

@@ -9,6 +9,7 @@ from ..match import Match
 from ..records import Record
 from ..referee import XiangqiReferee
 from ..rules import Side
+from .archive import Archive
 from .program import engage
 from .table import AS_RECORDED, Mode, Notice, Play, Request, Table
 
@@ -44,6 +45,7 @@ def play_here(
     table.seat(side, both=opponent is None)
     table.tags = dict(record.tags)
     world.resource(Judge).rule(referee, world.resource(Match), world.resource(Time).elapsed)
+    world.insert(Archive(referee.game, referee.result))
     world.insert(Notice())
     world.insert(Mode.LOCAL)
 

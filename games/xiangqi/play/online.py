@@ -8,6 +8,7 @@ from plugins.net import Network, Refused, StateArrived, Status
 from ..match import Match
 from ..referee import XiangqiReferee
 from ..rules import Game
+from .archive import Archive
 from .program import engage
 from .table import Mode, Notice, Play, Request, Retry, Table, sentence
 
@@ -16,7 +17,8 @@ from .table import Mode, Notice, Play, Request, Retry, Table, sentence
 class Room:
     """The way to a room: the `url` to join, or else the `port` to host on."""
 
-    side: str
+    side: str | None
+    """None is whichever is free, or to a host Red."""
     clock: str | None
     url: str | None = None
     port: int = 0
@@ -26,21 +28,22 @@ class Room:
         """Set out for it. A seat that this player has had there is theirs again."""
         settings = {} if self.clock is None else {"clock": self.clock}
         if self.url is None:
-            network.host(
-                XiangqiReferee, self.side, port=self.port, settings=settings, bind=self.bind
-            )
+            side = self.side or "red"
+            network.host(XiangqiReferee, side, port=self.port, settings=settings, bind=self.bind)
         else:
-            network.join(self.url, self.side, settings=settings)
+            network.join(self.url, self.side or ("black", "red"), settings=settings)
 
 
 def play_online(world: World, room: Room) -> None:
     """Leave the present match for the one in a room."""
     waiting = XiangqiReferee.of(Game(), room.clock)
-    room.connect(world.resource(Network))
+    room.connect(network := world.resource(Network))
+    room.side = network.side
     engage(world, None, ())
-    world.resource(Table).seat(room.side)
+    world.resource(Table).seat(room.side or "watch")
     world.resource(Match).follow(waiting.view(0))
     world.insert(room)
+    world.insert(Archive())
     world.insert(Notice())
     world.insert(Mode.ONLINE)
 
@@ -49,11 +52,15 @@ def hear_room(
     states: Events[StateArrived],
     refusals: Events[Refused],
     network: Network,
+    room: Room,
     match: Match,
     table: Table,
     notice: Notice,
 ) -> None:
     """Take on the server's latest state, and pass on its refusals."""
+    if room.side is None and network.side is not None:
+        room.side = network.side
+        table.seat(room.side)
     for arrived in list(states)[-1:]:
         offer, before = match.offer, (match.moves, match.result)
         try:

@@ -17,10 +17,10 @@ from .online import Room, play_online
 
 def start_from_flags(options: Options, match: Match, outside: Outside, world: World) -> None:
     """Join, host or play here. With no flag for that, the opening waits behind the menu."""
-    side, clock = options.side or ("red" if options.join is None else "black"), options.clock
+    side, clock = options.side or "red", options.clock
     match.follow(XiangqiReferee.of(Game(), clock).view(0))
     if options.join is not None:
-        play_online(world, Room(side, clock, url=options.join))
+        play_online(world, Room(options.side, clock, url=options.join))
     elif options.host is not None:
         play_online(world, Room(side, clock, port=options.host, bind=options.bind))
     elif options.open is not None:

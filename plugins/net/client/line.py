@@ -4,7 +4,9 @@ import asyncio
 import logging
 import threading
 from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -67,7 +69,7 @@ class Line:
             if isinstance(plan, Hosting):
                 await self._host(plan)
             else:
-                await self._stay(plan, self._ticket_for(plan).token)
+                await self._stay(plan, partial(self._token_for, plan.url))
         except Exception as error:
             if not isinstance(error, EngineError):
                 log.exception("the connection failed")
@@ -80,13 +82,12 @@ class Line:
 
         async with hosted(plan, self._tickets, self._folder) as (own_url, friends_url, token):
             self._news.append({"type": "address", "address": friends_url})
-            await self._stay(Visit(own_url, plan.side, plan.settings), token)
+            await self._stay(Visit(own_url, (plan.side,), plan.settings), lambda _: token)
 
-    async def _stay(self, visit: Visit, token: str) -> None:
+    async def _stay(self, visit: Visit, token_for: Callable[[str], str]) -> None:
         from plugins.net.client.session import Session
 
-        await Session(visit, token, self._outgoing, self._news.append).run()
+        await Session(visit, token_for, self._outgoing, self._news.append).run()
 
-    def _ticket_for(self, visit: Visit) -> Ticket:
-        kept = self._tickets.find(visit.url, visit.side)
-        return kept or self._tickets.keep(visit.url, visit.side, Ticket(visit.url))
+    def _token_for(self, url: str, side: str) -> str:
+        return (self._tickets.find(url, side) or self._tickets.keep(url, side, Ticket(url))).token

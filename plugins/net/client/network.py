@@ -1,7 +1,7 @@
 """What a game's systems see of the network: one resource and two events."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any
@@ -39,10 +39,10 @@ class Refused:
 
 @dataclass(frozen=True)
 class Visit(Transient):
-    """A wish to join the room at `url`."""
+    """A wish to join the room at `url`, as one of `sides`."""
 
     url: str
-    side: str
+    sides: tuple[str, ...]
     settings: dict[str, Any]
 
 
@@ -63,7 +63,7 @@ class Network(AutoResource):
 
     status: Status = Status.OFFLINE
     notice: str = ""  # a sentence for the screen, when the status is not ONLINE
-    side: str | None = None
+    side: str | None = None  # after a join as one of several, None until the seat is ours
     address: str = ""  # when hosting, the URL to give a friend
     seats: dict[str, str] = field(default_factory=dict)  # "present", "away" or "free", by side
     state: dict[str, Any] = field(default_factory=dict)
@@ -76,13 +76,19 @@ class Network(AutoResource):
         """Whether anything sent is still unanswered."""
         return bool(self.outbox)
 
-    def join(self, url: str, side: str, *, settings: Mapping[str, Any] | None = None) -> None:
+    def join(
+        self, url: str, side: str | Sequence[str], *, settings: Mapping[str, Any] | None = None
+    ) -> None:
         """Join the room at `ws://HOST:PORT/ROOM`, as a side or as "watch".
 
-        `settings` reach `Referee.start` if this join makes the room.
+        Of several sides it takes the one that this player has left there, or else the first that
+        is free. `settings` reach `Referee.start` if this join makes the room.
         """
-        visit = Visit(room_url(url), side, _as_json(settings or {}))
-        self._begin(visit, "Connecting...")
+        sides = (side,) if isinstance(side, str) else tuple(side)
+        if not sides:
+            raise EngineError('there is no side to join as; give one or more, or "watch"')
+        visit = Visit(room_url(url), sides, _as_json(settings or {}))
+        self._begin(visit, sides[0] if len(sides) == 1 else None, "Connecting...")
         self.address = visit.url
 
     def host(
@@ -101,7 +107,7 @@ class Network(AutoResource):
             raise EngineError(f"there is no port {port}; choose one from 0 (any) to 65535")
         hosting = Hosting(rules, side, _as_json(settings or {}), bind, port)
         rules.start(hosting.settings)  # refuses bad settings now, rather than in some later tick
-        self._begin(hosting, "Starting a server...")
+        self._begin(hosting, side, "Starting a server...")
 
     def leave(self) -> None:
         """Disconnect, and stop hosting. The seat stays ours, to be joined again."""
@@ -121,10 +127,10 @@ class Network(AutoResource):
         revision = self.state.get("revision", 0)
         self.outbox.append({**_as_json(message), "id": self._last_id, "revision": revision})
 
-    def _begin(self, plan: Visit | Hosting, notice: str) -> None:
+    def _begin(self, plan: Visit | Hosting, side: str | None, notice: str) -> None:
         self.leave()
         self.plan = plan
-        self.status, self.notice, self.side = Status.CONNECTING, notice, plan.side
+        self.status, self.notice, self.side = Status.CONNECTING, notice, side
 
 
 def _as_json(data: Mapping[str, Any]) -> dict[str, Any]:

@@ -5,31 +5,22 @@ import random
 import ssl
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
 
-import msgspec
-from websockets.asyncio.client import ClientConnection, connect
+from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 from websockets.frames import CloseCode
 
 from engine import EngineError
+from plugins.net.client import wire
 from plugins.net.client.network import Status, Visit
-from plugins.net.protocol import VERSION, Goodbye
-
-Message = dict[str, Any]
+from plugins.net.client.wire import Message
+from plugins.net.protocol import VERSION, WATCH, Goodbye
+from plugins.net.referee import Refusal
 
 FIRST_PAUSE, LONGEST_PAUSE = 0.1, 2.0  # seconds between tries, doubling
-PING_SECONDS = 5  # a silent line is given up after at most twice this
 PASSING_FAULTS = ("full", "server_fault", "rate_limit")
-
-# The fields that the plugin reads, by type of message. Other types are ignored.
-SHAPES = {
-    "joined": msgspec.defstruct("Joined", [("side", str)]),
-    "state": msgspec.defstruct("State", [("moves", list[str]), ("revision", int)]),
-    "seats": msgspec.defstruct("Seats", [("seats", dict[str, str])]),
-    "ack": msgspec.defstruct("Ack", [("id", int)]),
-    "error": msgspec.defstruct("Error", [("code", str), ("message", str), ("id", int, 0)]),
-}
+SEAT_ORDER = ("away", "free", "present")
+"""Which seats to ask for first: our own back, and only at last one that another window has."""
 
 
 class Session:
@@ -38,12 +29,13 @@ class Session:
     def __init__(
         self,
         visit: Visit,
-        token: str,
+        token_for: Callable[[str], str],
         outgoing: asyncio.Queue[Message],
         report: Callable[[Message], None],
     ) -> None:
         self._visit = visit
-        self._token = token
+        self._sides = list(visit.sides) if len(visit.sides) == 1 else []  # those yet to be tried
+        self._token_for = token_for
         self._outgoing = outgoing
         self._report = report
         self._unanswered: dict[int, Message] = {}
@@ -56,6 +48,10 @@ class Session:
         while True:
             try:
                 await self._connect()
+            except Refusal as refusal:
+                if refusal.code not in PASSING_FAULTS:
+                    raise
+                self._tell_of_retry(f"Waiting: {refusal}.")
             except ConnectionClosed as closed:
                 if closed.rcvd is not None and closed.rcvd.code == Goodbye.FINISHED:
                     self._tell(Status.OFFLINE, "The game is over and its room has closed.")
@@ -73,47 +69,60 @@ class Session:
             self._pause = min(2 * self._pause, LONGEST_PAUSE)
 
     async def _connect(self) -> None:
-        async with connect(
-            self._visit.url,
-            proxy=None,
-            open_timeout=PING_SECONDS,
-            ping_interval=PING_SECONDS,
-            ping_timeout=PING_SECONDS,
-            close_timeout=1,
-        ) as socket:
-            if not await self._join(socket):
-                return
+        self._sides = self._sides or await self._rank_seats()
+        async with wire.dial(self._visit.url) as socket:
+            await self._take_seat(socket)
             speaking = asyncio.create_task(self._speak(socket))
             try:
                 while True:
-                    self._hear(await _receive(socket))
+                    self._hear(await wire.receive(socket))
             finally:
                 speaking.cancel()
 
-    async def _join(self, socket: ClientConnection) -> bool:
-        # The token is our own `claim`, so the seat is ours even if the answer is lost.
-        join = {"type": "join", "version": VERSION, "side": self._visit.side, "claim": self._token}
-        await _send(socket, {**join, "settings": self._visit.settings})
-        answer = await asyncio.wait_for(_receive(socket), 2 * PING_SECONDS)
-        if answer["type"] == "joined":
-            self._has_joined, self._pause = True, FIRST_PAUSE
-            self._hear(await _receive(socket))
-            self._tell(Status.ONLINE, "")
-            return True
-        if answer.get("code") not in PASSING_FAULTS:
-            raise EngineError(answer.get("message", "the server did not answer the join"))
-        self._tell_of_retry(f"Waiting: {answer['message']}.")
-        return False
+    async def _rank_seats(self) -> list[str]:
+        """Look into the room as a spectator, and return our sides in the order to try them."""
+        async with wire.dial(self._visit.url) as socket:
+            await self._join(socket, WATCH)
+            seats = (await _expect(socket, "seats"))["seats"]
+        ranked = [
+            side for how in SEAT_ORDER for side in self._visit.sides if seats.get(side) == how
+        ]
+        return ranked or list(self._visit.sides)
+
+    async def _take_seat(self, socket: ClientConnection) -> None:
+        while True:
+            side = self._sides[0]
+            try:
+                # The token is our own `claim`, so the seat is ours even if the answer is lost.
+                state = await self._join(socket, side, claim=self._token_for(side))
+                break
+            except Refusal as refusal:
+                if refusal.code != "seat_taken" or len(self._visit.sides) == 1:
+                    raise
+                del self._sides[0]
+                if not self._sides:
+                    raise EngineError("the seats are all taken; you can watch") from None
+        self._sides, self._has_joined, self._pause = [side], True, FIRST_PAUSE
+        self._report({"type": "joined", "side": side})
+        self._report(state)
+        self._tell(Status.ONLINE, "")
+
+    async def _join(self, socket: ClientConnection, side: str, **proof: str) -> Message:
+        """Return the room's state, or raise the server's `Refusal`."""
+        join = {"type": "join", "version": VERSION, "side": side, "settings": self._visit.settings}
+        await wire.send(socket, join | proof)
+        await _expect(socket, "joined")
+        return await _expect(socket, "state")
 
     async def _speak(self, socket: ClientConnection) -> None:
         self._resent = set(self._unanswered)
         with suppress(ConnectionClosed):
             for message in list(self._unanswered.values()):
-                await _send(socket, message)
+                await wire.send(socket, message)
             while True:
                 message = await self._outgoing.get()
                 self._unanswered[message["id"]] = message
-                await _send(socket, message)
+                await wire.send(socket, message)
 
     def _hear(self, message: Message) -> None:
         if message["type"] in ("ack", "error") and "id" in message:
@@ -130,7 +139,7 @@ class Session:
         if close_code == CloseCode.MESSAGE_TOO_BIG:
             if not self._unanswered:
                 raise EngineError("the room's settings are too long for the server")
-            longest = max(self._unanswered.values(), key=lambda sent: len(_encode(sent)))
+            longest = max(self._unanswered.values(), key=lambda sent: len(str(sent)))
             text = f"a {longest['type']!r} message was too long for the server"
             self._hear({"type": "error", "code": "too_big", "message": text, "id": longest["id"]})
         self._tell_of_retry()
@@ -145,21 +154,10 @@ class Session:
         self._report({"type": "status", "status": status.name, "notice": notice})
 
 
-def _encode(message: Message) -> bytes:
-    return msgspec.json.encode(message)
-
-
-async def _send(socket: ClientConnection, message: Message) -> None:
-    await socket.send(_encode(message), text=True)
-
-
-async def _receive(socket: ClientConnection) -> Message:
-    """Return the next message of a type that we know."""
-    while True:
-        try:
-            message = msgspec.json.decode(await socket.recv(), type=Message)
-            if shape := SHAPES.get(str(message.get("type"))):
-                msgspec.convert(message, shape)
-                return message
-        except (ValueError, RecursionError) as error:
-            raise EngineError(f"the server speaks another protocol: {error}") from None
+async def _expect(socket: ClientConnection, kind: str) -> Message:
+    message = await asyncio.wait_for(wire.receive(socket), 2 * wire.PING_SECONDS)
+    if message["type"] == "error":
+        raise Refusal(message["code"], message["message"])
+    if message["type"] != kind:
+        raise EngineError(f"the server speaks another protocol: it sent no {kind!r}")
+    return message

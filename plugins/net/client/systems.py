@@ -81,6 +81,8 @@ def _take_in(news: dict[str, Any], network: Network, world: World) -> None:
             network.status, network.notice = Status[news["status"]], news["notice"]
         case "address":
             network.address = news["address"]
+        case "joined":
+            network.side = news["side"]
         case "seats":
             network.seats = news["seats"]
         case "state":

@@ -33,6 +33,15 @@ def test_flags_set_the_menus_choices(sit):
     assert (player.dialog, player.match.clock.red) == (None, 420)
 
 
+def test_after_hosting_by_flags_the_menu_leads_back_to_the_same_seat(sit, tmp_path, monkeypatch):
+    monkeypatch.setenv("ENGINE_USER_FOLDER", str(tmp_path))
+    sit(side="black").app.close()
+    sit(host=0, bind="127.0.0.1").app.close()
+    player = sit()
+    player.press("host")
+    assert (player.dialog["port"].value, player.dialog["side"].value) == ("0", "Red")
+
+
 def test_cancelling_a_form_leads_back_to_the_menu_or_the_game(sit):
     player = sit()
     player.press("join", "cancel", "here")

@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 
+from engine import Outside
 from games.xiangqi import REFEREE
 from games.xiangqi.board.view import Board
 from plugins.net import Network, Status
@@ -170,6 +171,27 @@ def test_a_taken_seat_is_a_message_and_the_menu_offers_another(sit, server, pair
     late.press("menu", "join", "side", "ok")
     online(late)
     assert late[Network].side == "watch"
+
+
+@pytest.mark.parametrize(("taken", "general"), [("red", 10), ("black", 210)])
+def test_with_no_side_given_a_player_sits_in_the_free_seat(sit, server, taken, general):
+    online(first := sit(join=f"{server.url}/room", side=taken))
+    online(second := sit(join=f"{server.url}/room"))
+    second.settle()
+    assert second.pieces[general] == spot("e0")
+    play(["h2e2", "h9g7"], *([first, second] if taken == "red" else [second, first]))
+
+
+def test_a_rematch_leaves_a_copy_of_the_game_before_it(pair, tmp_path):
+    red, black = pair
+    red[Outside].user_folder = tmp_path
+    play(["h2e2"], red, black)
+    black.press("resign", "ok")
+    press(red, "rematch", black)
+    press(black, "accept", red)
+    agree([], *pair)
+    (copy,) = tmp_path.glob("games/*.pgn")
+    assert copy.read_text().endswith("1. H2-E2\n1-0\n")
 
 
 def test_a_room_of_another_game_is_a_message(sit):

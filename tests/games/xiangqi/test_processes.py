@@ -10,14 +10,6 @@ from tests.games.xiangqi.player import SHORT_MATE, spot
 from tests.plugins.net.harness import Relay, ServerProcess, Stranger
 
 
-class PatientRelay(Relay):
-    """One that goes on after finding its server dead."""
-
-    def _accept(self):
-        while self._door.fileno() != -1:
-            super()._accept()
-
-
 class Gallery:
     """A spectator, who knows only what the server says."""
 
@@ -28,7 +20,7 @@ class Gallery:
     def latest(self, kind):
         with suppress(TimeoutError):
             while True:
-                message = json.loads(self.stranger.socket.recv(0.25))
+                message = json.loads(self.stranger.socket.recv(0.1))
                 self.heard[message["type"]] = message
         return self.heard[kind]
 
@@ -55,7 +47,7 @@ def test_a_whole_game_by_mouse_outlives_a_socket_a_server_and_a_client(desktop, 
 
     with ExitStack() as stack:
         server = stack.enter_context(closing(ServerProcess("games/xiangqi", tmp_path / "db")))
-        relay = stack.enter_context(closing(PatientRelay(server.port)))
+        relay = stack.enter_context(closing(Relay(server.port)))
         open_window("red", server.url)
         open_window("black", relay.url)
         gallery = Gallery(stack, f"{server.url}/room")

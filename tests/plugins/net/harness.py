@@ -10,6 +10,7 @@ import time
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from unittest.mock import patch
 
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
@@ -77,7 +78,7 @@ class Served:
 
 @contextmanager
 def serving(rules=Words, db=None, port=0, **limits):
-    """Run a server on a thread."""
+    """Run a server on a thread. It looks for quiet rooms more often than a real one."""
     loop, stop, ready = asyncio.new_event_loop(), asyncio.Event(), []
 
     async def run():
@@ -92,13 +93,14 @@ def serving(rules=Words, db=None, port=0, **limits):
             runner.run(run())
 
     thread = threading.Thread(target=work, daemon=True)
-    thread.start()
-    eventually(lambda: ready)
-    try:
-        yield ready[0]
-    finally:
-        loop.call_soon_threadsafe(stop.set)
-        thread.join()
+    with patch("plugins.net.server.listener.ROUND_SECONDS", 0.05):
+        thread.start()
+        eventually(lambda: ready)
+        try:
+            yield ready[0]
+        finally:
+            loop.call_soon_threadsafe(stop.set)
+            thread.join()
 
 
 class ServerProcess:
@@ -182,7 +184,11 @@ class Relay:
         with suppress(OSError):
             while True:
                 near, _ = self._door.accept()
-                far = socket.create_connection(("127.0.0.1", self._port))
+                try:
+                    far = socket.create_connection(("127.0.0.1", self._port))
+                except ConnectionError:  # the server is down, and may be back
+                    near.close()
+                    continue
                 self._sockets += [near, far]
                 for route in (near, far, "server"), (far, near, "client"):
                     threading.Thread(target=self._carry, args=route, daemon=True).start()

@@ -169,6 +169,35 @@ def test_a_taken_seat_fails_with_its_reason_and_another_can_be_chosen(server, pl
     assert late.join(server, "right").network.side == "right"
 
 
+def test_of_several_sides_each_window_takes_a_free_one_until_there_is_none(
+    server, player, tmp_path
+):
+    windows = [player(tmp_path).join(server, ["right", "left"]) for _ in range(2)]
+    assert [window.network.side for window in windows] == ["right", "left"]
+    late = player()
+    late.network.join(f"{server.url}/den", ["right", "left"])
+    assert "all taken" in late.reaches(Status.FAILED).network.notice
+    assert late.network.side is None
+
+
+@pytest.mark.parametrize(("folder", "side"), [("ours", "left"), ("another's", "right")])
+def test_of_several_sides_a_player_returns_to_their_own(server, player, tmp_path, folder, side):
+    player(tmp_path / "ours").join(server, "left").close()
+    eventually(lambda: not server.listener.hall.tables)
+    assert player(tmp_path / folder).join(server, ["right", "left"]).network.side == side
+
+
+def test_of_several_sides_only_one_is_taken_though_the_answer_is_lost(server, relay, player):
+    relay.lose = lambda way, data: b'"joined","side":"left"' in data or bool(relay.lost)
+    left = player()
+    left.network.join(f"{relay.url}/den", ["left", "right"])
+    left.until(lambda: relay.lost)
+    relay.lose = lambda way, data: False
+    relay.cut()
+    left.until(lambda: left.network.seats)
+    assert left.network.seats == {"left": "present", "right": "free"}
+
+
 def test_a_second_window_takes_the_seat_over_and_the_first_gives_way(server, player, tmp_path):
     first = player(tmp_path).join(server, "left")
     second = player(tmp_path).join(server, "left")
