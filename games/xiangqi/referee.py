@@ -3,7 +3,6 @@
 Time is passed in, so the same referee judges on the server and at a single board.
 """
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -12,11 +11,11 @@ from typing import Any, NamedTuple, Self
 from engine import EngineError
 from plugins.net import Referee, Refusal
 
+from .clock import Clock
 from .rules import DRAW, Game, Position, Side, win_for
 
 SAVE_VERSION = 1
 OFFERS = ("draw", "takeback", "rematch")
-TIME_CONTROL = re.compile(r"(\d{1,4}(?:\.\d{1,4})?)(?: *\+ *(\d{1,4}(?:\.\d{1,4})?))?")
 
 
 class Offer(NamedTuple):
@@ -24,38 +23,6 @@ class Offer(NamedTuple):
 
     kind: str
     side: str
-
-
-class Clock(NamedTuple):
-    """Both players' seconds. The mover's have been running down from the time `since`."""
-
-    control: str
-    increment: float
-    red: float
-    black: float
-    since: float | None = None
-
-    @classmethod
-    def set(cls, control: object) -> Self:
-        """Read a time control such as `10+5`: minutes each, plus seconds for each move."""
-        found = TIME_CONTROL.fullmatch(control.strip()) if isinstance(control, str) else None
-        if not found or float(found[1]) == 0:
-            mend = "give minutes each plus seconds a move, such as 10+5"
-            raise Refusal("bad_settings", f"{control!r} is not a time control; {mend}")
-        seconds = float(found[1]) * 60
-        return cls(found[0], float(found[2] or 0), seconds, seconds)
-
-    def stop(self, mover: str, now: float, *, moved: bool = False) -> Self:
-        """Charge the mover for the time used, and add the increment if a move was made."""
-        if self.since is None:
-            return self
-        left = max(self.left(mover) - (now - self.since), 0) + self.increment * moved
-        red, black = (left, self.black) if mover == "red" else (self.red, left)
-        return type(self)(self.control, self.increment, red, black)
-
-    def left(self, side: str) -> float:
-        """Return a side's seconds at the time `since`."""
-        return self.red if side == "red" else self.black
 
 
 @dataclass(frozen=True)
@@ -140,7 +107,7 @@ class XiangqiReferee(Referee):
             "fen": self.game.position.fen,
             "reason": self.reason or None,
             "offer": self.offer and {"what": self.offer.kind, "side": self.offer.side},
-            "clock": self.clock and _face(self.clock, self.turn, now),
+            "clock": self.clock and self.clock.view(self.turn, now),
         }
 
     def save(self) -> dict[str, Any]:
@@ -214,13 +181,3 @@ class XiangqiReferee(Referee):
 @lru_cache(maxsize=16)  # a server saves after each move, and all of its games start alike
 def _start_fen(start: Position) -> str:
     return start.fen
-
-
-def _face(clock: Clock, mover: str, now: float) -> dict[str, Any]:
-    shown = clock.stop(mover, now)
-    return {
-        "control": clock.control,
-        "red": round(shown.red, 3),
-        "black": round(shown.black, 3),
-        "running": None if clock.since is None else mover,
-    }

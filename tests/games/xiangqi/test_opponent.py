@@ -15,6 +15,12 @@ MATE_IN_ONE = Game(Position.from_fen("4k4/9/1R7/9/8p/9/9/9/9/R2K5 w"), ["b7b8", 
 UCI_ONLY = shlex.join(["sh", "-c", f"grep --line-buffered -v ^ucci | {STOCKFISH}"])
 
 
+@pytest.fixture
+def hurry(monkeypatch):
+    """Cuts short the wait for an answer in UCCI."""
+    monkeypatch.setattr("games.xiangqi.opponent.UCCI_WAIT", 0.1)
+
+
 def answer(command, game, patience=10):
     with closing(Program(command, think=0.2, patience=patience)) as program:
         program.ask(7, game)
@@ -35,7 +41,7 @@ def test_a_real_program_finds_the_mate_in_either_protocol(command):
 
 @needs_stockfish
 @pytest.mark.parametrize("command", ["fairy-stockfish", UCI_ONLY])
-def test_a_real_program_plays_on_for_either_side(command):
+def test_a_real_program_plays_on_for_either_side(command, hurry):
     game = Game()
     with closing(Program(command, think=0.02)) as program:
         for ply in range(8):
@@ -62,7 +68,7 @@ def test_a_program_that_dies_between_moves_is_reported_unasked():
     assert "exit status 9" in answers[1].fault
 
 
-def test_a_uci_program_made_for_xiangqi_counts_ranks_from_zero():
+def test_a_uci_program_made_for_xiangqi_counts_ranks_from_zero(hurry):
     assert answer(scripted("print('bestmove h2e2 ponder h9g7')", "uci"), Game()).move == "h2e2"
 
 
@@ -80,7 +86,7 @@ def test_a_failing_program_becomes_a_message(on_go, fault):
     assert fault in answer(scripted(on_go), Game(), patience=patience).fault
 
 
-def test_a_program_of_another_kind_is_named_as_such():
+def test_a_program_of_another_kind_is_named_as_such(hurry):
     assert "neither UCI nor UCCI" in answer(scripted("pass", "gtp"), Game(), patience=0.2).fault
 
 
