@@ -9,15 +9,15 @@ from itertools import zip_longest
 from pathlib import Path
 
 from engine.check.faults import Fault
+from engine.check.jobs import record, rerun
 from engine.check.script import Script
 from engine.check.shrinking import shrink
 from engine.check.tracing import SET_UP, Parting, parting, trace
-from engine.check.trial import Run, Watch, record, rerun
+from engine.check.trial import Run, Watch
 from engine.check.workers import Worker
 from engine.replay.setup import Setup
 
-_TRACED_TICKS = 200
-_TAKE_RNG = "Take `rng: Rng` as a parameter and draw from that."
+_TRACED_TICKS = 30
 
 
 @dataclass(frozen=True)
@@ -84,10 +84,9 @@ def _into_fault(sighting: Sighting, fault: Fault, path: Path) -> Finding:
             if run.fault:
                 return Finding(run.fault, run.script)
     with Worker(hash_seeds(setup)[0]) as worker:
-        worker.call(record, setup, long, None, path)
-    doubt = "The same input did not bring it about again, so the game is also nondeterministic."
-    advice = f"If it uses Python's `random` or the clock: {_TAKE_RNG}"
-    return Finding(replace(fault, cause=f"{fault.cause}\n{doubt} {advice}"), long)
+        worker.call(record, setup, short, None, path)
+    doubt = "The same input does not always bring it about, so the game is also nondeterministic."
+    return Finding(replace(fault, cause=f"{fault.cause}\n{doubt}\n{_suspects(sighting)}"), short)
 
 
 def _failed(run: Run) -> bool:
@@ -106,7 +105,8 @@ def _into_nondeterminism(sighting: Sighting, path: Path) -> Finding:
         short = shrink(attempt(long) or long, attempt)
 
     # A game that gambles may go the same way twice by chance.
-    for script, start in [(short, max(short.ticks - _TRACED_TICKS, 0))] * 3 + [(long, 0)] * 2:
+    late, patient = max(short.ticks - _TRACED_TICKS, 0), Script(long.ticks, short.events)
+    for script, start in [(short, late), (patient, 0), (patient, 0), (long, 0)]:
         with _pair(sighting) as (one, two):
             first = one.call(trace, setup, script, sighting.watch, start)
             found = parting(first, two.call(trace, setup, script, None, start))
@@ -116,7 +116,10 @@ def _into_nondeterminism(sighting: Sighting, path: Path) -> Finding:
                 return Finding(Fault("nondeterminism", "", _explain(found, sighting)), script)
     with Worker(hash_seeds(setup)[0]) as worker:
         worker.call(record, setup, long, None, path)
-    cause = f"two runs with the same input differed, but later ones did not.\n{_suspects(sighting)}"
+    cause = (
+        "two runs with the same input differed, but that could not be traced to a system. "
+        f"Was the game edited meanwhile?\n{_suspects(sighting)}"
+    )
     return Finding(Fault("nondeterminism", "", cause), long)
 
 
@@ -136,7 +139,10 @@ def _explain(found: Parting, sighting: Sighting) -> str:
     advice = _suspects(sighting)
     if gambler:
         who = "It" if gambler.system == step.system else f"Before that, {gambler.system}"
-        advice = f"{who} draws from {gambler.drew_from}, which the engine never seeds. {_TAKE_RNG}"
+        advice = (
+            f"{who} draws from {gambler.drew_from}, which the engine never seeds. "
+            "Take `rng: Rng` as a parameter and draw from that."
+        )
     return (
         f"{step.system} is the first whose results differ between two runs with the same input, "
         f"in tick {step.tick}:\n{found.fields}\n{advice}"

@@ -10,6 +10,8 @@ from engine.check.script import Script
 SECONDS = 20
 """After this long, the shortest so far will do."""
 
+_TRIES, _PATIENT_TICKS = 10, 600
+
 Attempt = Callable[[Script], Script | None]
 """Runs a script. If the fault shows, it returns the input that was played up to there."""
 
@@ -17,6 +19,8 @@ Attempt = Callable[[Script], Script | None]
 def shrink(script: Script, attempt: Attempt) -> Script:
     """A script with the same fault, from which no step can be dropped and no wait shortened."""
     search = _Search(script, attempt)
+    if attempt(script) != script:  # chance has a part, so one try without a step proves nothing
+        search.insist(Script(max(2 * script.ticks, _PATIENT_TICKS)))
     while True:
         before = search.best
         search.drop(_steps)
@@ -30,6 +34,11 @@ class _Search:
     def __init__(self, script: Script, attempt: Attempt) -> None:
         self.best = script
         self._attempt, self._deadline = attempt, monotonic() + SECONDS
+
+    def insist(self, script: Script) -> None:
+        """Take this script if it shows the fault in any of several tries."""
+        tries = (self._attempt(script) for _ in range(_TRIES) if monotonic() < self._deadline)
+        self.best = next(filter(None, tries), self.best)
 
     def drop(self, parts_of: Callable[[Script], list[list[int]]]) -> None:
         """Try without all the parts, then without each half, each quarter and so on."""

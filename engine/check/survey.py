@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 
 from engine.check.growth import LEAST_GROWTH, LONG_TICKS, Pile
 from engine.check.inquiry import Sighting, first_difference, hash_seeds
-from engine.check.trial import Run, Watch, explore, rerun
+from engine.check.jobs import endure, explore, rerun
+from engine.check.trial import Run, Watch
 from engine.check.workers import Crew, Worker
 from engine.errors import EngineError
 from engine.replay.setup import Setup
@@ -47,7 +48,7 @@ def survey(setups: Sequence[Setup], ticks: int, jobs: int, tell: Callable[[int],
                 result.runs += 1
                 result.systems |= run.systems
                 result.keys.update(run.keys)
-                growing += [(run.pile, setup)] if run.pile else []
+                growing += [(run.pile, setup)] if run.pile and run.pile.growth > 1 else []
     finally:
         crew.dismiss()
         pool.shutdown(cancel_futures=True)
@@ -91,9 +92,9 @@ def _unrepeatable(worker: Worker, setup: Setup, runs: list[Run]) -> Run | None:
 def _watch_grow(setup: Setup, ticks: int, result: Survey) -> None:
     """Play on for longer, to tell a pile from a crowd that is still filling up."""
     with Worker(hash_seeds(setup)[0]) as worker:
-        runs = worker.call(explore, setup, max(ticks, LONG_TICKS), None, tell=lambda amount: None)
-    if runs[-1].fault:
-        result.sighting = Sighting(setup, runs[-1], None)
-    pile = max(runs, key=lambda run: run.script.ticks).pile
-    if pile and pile.steady and pile.growth >= LEAST_GROWTH:
-        result.pile = pile
+        run = worker.call(endure, setup, max(ticks, LONG_TICKS))
+    if run.fault:
+        result.sighting = Sighting(setup, run, None)
+    lasted = run.script.ticks >= LONG_TICKS or run.crowded
+    if lasted and run.pile and run.pile.steady and run.pile.growth >= LEAST_GROWTH:
+        result.pile = run.pile

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Callable
+from time import process_time
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,6 +22,10 @@ from engine.runtime.runner import Observer
 from engine.runtime.schedule import Scheduled, Stage
 
 SET_UP = "the game's set-up"
+SECONDS = 6
+"""Of processor time, after which a trace ends. Looking after each system is slow."""
+
+_LEAST_STEPS = 200
 
 
 class Step(NamedTuple):
@@ -73,6 +78,7 @@ class _Tracer(Observer):
         self.steps: list[Step] = []
         self._world, self._start, self._tracker = app.world, start, Tracker(app.world)
         self._generators = _generators()
+        self._deadline = 0.0
         self._read: dict[type, int] = {}
         app.observers.append(self)
 
@@ -82,6 +88,9 @@ class _Tracer(Observer):
             return
         if not self.steps:
             self._note(SET_UP)
+            self._deadline = process_time() + SECONDS
+        if process_time() > self._deadline and len(self.steps) > _LEAST_STEPS:
+            raise SystemExit  # ends the trial
         self._generators = _generators()
         try:
             run()

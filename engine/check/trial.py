@@ -1,4 +1,4 @@
-"""One run of a game under watch. This, and all that uses it, is for a worker process."""
+"""One run of a game under watch, in a worker process."""
 
 from __future__ import annotations
 
@@ -7,26 +7,21 @@ import math
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import NamedTuple
 
 from engine.check.faults import Fault
-from engine.check.growth import Census, Pile
-from engine.check.restless import RestlessPlayer
+from engine.check.growth import Pile
 from engine.check.script import Event, Script
 from engine.check.watchdog import Watchdog
-from engine.replay.recorder import Recorder
 from engine.replay.setup import Setup
 from engine.resources.window import Quit
 from engine.runtime.runner import Observer
 from engine.runtime.schedule import Scheduled
 
 PATIENCE = 120
-"""Seconds that `_BEAT` ticks may take. Then the game has hung, and the worker ends."""
-MOST_RUNS = 40
-"""Of one seed, when the game keeps quitting."""
+"""Seconds that `BEAT` ticks may take. Then the game has hung, and the worker ends."""
+BEAT = 20
 
-_BEAT = 20
 _MOST_ENTITIES = 100_000  # that a run may add; a pile this large needs no more proof
 
 
@@ -50,6 +45,11 @@ class Run:
     """Those that ran."""
     pile: Pile | None = None
     keys: list[str] = field(default_factory=list)
+
+    @property
+    def crowded(self) -> bool:
+        """Whether its pile is about as large as a run is allowed to make."""
+        return self.pile is not None and self.pile.growth > _MOST_ENTITIES // 2
 
 
 class Trial(Observer):
@@ -113,7 +113,7 @@ class Trial(Observer):
     def _play(self, ticks: int, act: Callable[[int], None]) -> None:
         world = self.app.world
         for tick in range(max(ticks, 1)):
-            if tick % _BEAT == 0:
+            if tick % BEAT == 0:
                 faulthandler.dump_traceback_later(PATIENCE, exit=True)
             act(tick)
             if tick == 0:
@@ -127,42 +127,3 @@ class Trial(Observer):
 def listed(system: Scheduled) -> str:
     """A system's line in the list of those that never ran."""
     return f"{system.name} ({system.moment}, {system.plugin})"
-
-
-def explore(
-    setup: Setup, ticks: int, watch: Watch | None, tell: Callable[[int], None]
-) -> list[Run]:
-    """Have a restless player use up the ticks, starting over whenever the game quits."""
-    player = RestlessPlayer(setup.seed)
-
-    def act(tick: int) -> None:
-        if tick % _BEAT == _BEAT - 1:
-            tell(_BEAT)
-        player.act(tick)
-
-    runs: list[Run] = []
-    while True:
-        trial = Trial(setup)
-        census = Census(trial.app)
-        player.sit_down(trial.app)
-        runs.append(run := trial.run(ticks, act, watch))
-        run.pile, run.keys = census.pile(), list(player.known)
-        ticks -= run.script.ticks
-        if run.fault or ticks <= 0 or len(runs) == MOST_RUNS:
-            return runs
-        player.regret()
-
-
-def rerun(setup: Setup, script: Script, watch: Watch | None) -> Run:
-    """Play a script."""
-    return Trial(setup).follow(script, watch)
-
-
-def record(setup: Setup, script: Script, watch: Watch | None, path: Path) -> Run:
-    """Play a script and write its replay: under `watch` only if it has a fault, else always."""
-    trial = Trial(setup)
-    recorder = Recorder(trial.app, setup, checkpoints=watch is None)
-    run = trial.follow(script, watch)
-    if run.fault or watch is None:
-        recorder.save(path, trial.error)
-    return run

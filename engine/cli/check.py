@@ -71,7 +71,7 @@ def _report_fault(name: str, sighting: Sighting, path: Path) -> None:
         steps[_MOST_STEPS // 2 : -_MOST_STEPS // 2] = [f"  ({len(steps) - _MOST_STEPS} more)"]
     print(f"\n{finding.fault.cause}\n")
     ticks = _several(finding.script.ticks, "tick")
-    print(f"Steps, in {ticks}:" if steps else f"Steps: none; it takes {ticks} with no input.")
+    print(f"Steps, in {ticks}:" if steps else f"Steps: none. It shows after {ticks} with no input.")
     print(*steps, f"To see it: {command_for(path)}", sep="\n")
 
 

@@ -163,6 +163,18 @@ def test_nondeterminism_is_traced_to_the_first_system_that_differs(project, valu
     assert project.engine("replay", "game-fault.replay", "--headless").status == 1
 
 
+def test_a_fault_that_does_not_come_again_is_still_reported(project):
+    source = """
+        def fail_once():
+            if not Path("failed").exists():
+                Path("failed").touch()
+                raise LookupError("once")
+    """
+    project.game(source, UPDATE="fail_once")
+    done = check(project)
+    assert done.status == 1 and "LookupError: once" in done.out and "nondeterministic" in done.out
+
+
 def test_a_pile_is_a_warning_even_among_entities_that_come_and_go(project):
     source = """
         @dataclass

@@ -82,6 +82,12 @@ def test_shrinking_keeps_only_the_steps_and_the_wait_that_the_fault_needs():
     assert short.ticks == 38
 
 
+def test_a_fault_that_comes_by_chance_is_tried_several_times_with_no_input():
+    luck = iter([False] * 4 + [True] + [False] * 100)
+    script = Script(50, ((3, ("press", "a")),))
+    assert shrink(script, lambda each: each.up_to(90) if next(luck) else None) == Script(90)
+
+
 def test_steps_are_told_in_words():
     events = (
         (0, ("press", "left ctrl")),
