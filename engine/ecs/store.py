@@ -43,11 +43,11 @@ class Store:
         self._shapes: dict[tuple[type, ...], _Shape] = {}
         self.shapes_seen: dict[tuple[type, ...], None] = {}
         """Each set of component types that an entity has had."""
-        self._edited = False
-        self._count = 0
 
     def view(self, form: type, terms: tuple[Any, ...]) -> Any:
         """The `Query` or `Batch` of these terms, which is kept up to date from now on."""
+        if esper.current_world is self.context.name:
+            self.notice_raw_calls()
         key = (form, *terms)
         try:
             return self._filters[key].view
@@ -66,12 +66,14 @@ class Store:
         return view
 
     def spawn(self, components: tuple[Any, ...]) -> Entity:
+        self.notice_raw_calls()
         kinds = tuple(map(type, components))
         tables, views = self._shapes.get(kinds) or self._check_shape(components)
         for component in components:
             if isinstance(component, Handle) and component._table is not None:
                 raise _taken(component)
         entity = esper.create_entity(*components)
+        self.context.mark()
         own = self.entities[entity]
         if tables:
             row = self._tables.claim(entity)
@@ -79,11 +81,10 @@ class Store:
                 table.attach(own[kind], row)
         for view in views:
             view._admit(entity, own)
-        self._edited = True
-        self._count += 1
         return entity
 
     def despawn(self, entity: Entity) -> None:
+        self.notice_raw_calls()
         tables, views = self._shape(tuple(self.entities[entity]))
         for view in views:
             view._dismiss(entity)
@@ -93,10 +94,10 @@ class Store:
                 table.detach(row)
             self._tables.release(entity)
         esper.delete_entity(entity, immediate=True)
-        self._edited = True
-        self._count -= 1
+        self.context.mark()
 
     def add(self, entity: Entity, component: Any) -> None:
+        self.notice_raw_calls()
         own, kind = self.entities[entity], type(component)
         if own.get(kind) is component:
             return
@@ -112,18 +113,17 @@ class Store:
         self._reshape(entity, before)
 
     def remove(self, entity: Entity, kind: type) -> None:
+        self.notice_raw_calls()
         before = self._shape(tuple(self.entities[entity])).views
         if issubclass(kind, Handle):
             self._tables.table(kind).detach(self._tables.row_of[entity])
         esper.remove_component(entity, kind)
         self._reshape(entity, before)
 
-    def notice_raw_calls(self, *, expected: bool) -> None:
+    def notice_raw_calls(self) -> None:
         """Catch up with what was done through esper's own functions since the last call."""
         if self.context.changed():
-            if expected or not self._edited or self._count != len(self.entities):
-                self._resync()
-            self._edited = False
+            self._resync()
 
     def _attach(self, entity: Entity, handle: Handle) -> None:
         table, row = self._tables.table(type(handle)), self._tables.row_of.get(entity)
@@ -137,7 +137,7 @@ class Store:
                 view._dismiss(entity)
         for view in after:
             view._admit(entity, own)
-        self._edited = True
+        self.context.mark()
 
     def _shape(self, kinds: tuple[type, ...]) -> _Shape:
         if kinds not in self._shapes:
@@ -165,6 +165,8 @@ class Store:
                 chosen.view._admit(entity, own)
 
     def _resync(self) -> None:
+        self.context.mark()
+        self.context.keep_counting()
         tables = self._tables
         for kind, table in tables.by_kind.items():
             for row, handle in list(table.handles.items()):
@@ -182,7 +184,6 @@ class Store:
         for each in self._filters.values():
             each.view._reset()
             self._fill(each)
-        self._count = len(self.entities)
 
 
 def refuse_class(value: object, role: str) -> None:

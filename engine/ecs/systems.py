@@ -68,7 +68,6 @@ class Bound:
         """For each resource: the parameter, the type, and what to pass in its absence."""
         self._states: list[type] = []
         self._version = -1
-        self._is_processor = isinstance(system, esper.Processor)
         if isinstance(system, esper.Processor):
             esper.add_processor(system, system.priority)
             self._call: Callable[..., Any] = lambda: system.process(world.resource(Time).dt)
@@ -86,7 +85,7 @@ class Bound:
         try:
             return self._call(**self._arguments)
         finally:
-            world._store.notice_raw_calls(expected=self._is_processor)
+            world._store.notice_raw_calls()
 
     def drop_events(self) -> None:
         """Never show this system the events sent so far."""

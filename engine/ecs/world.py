@@ -169,7 +169,7 @@ class World:
         was_busy, self._busy = self._busy, True
         try:
             with self._context:
-                self._store.notice_raw_calls(expected=False)
+                self._store.notice_raw_calls()
                 yield
                 if not was_busy:
                     for entity in self._context.take_doomed():

@@ -69,7 +69,9 @@ class App:
                     self._insert_default_options(plugin)
                 self._using.append(plugin)
                 try:
-                    plugin(self)
+                    with self.world._context:  # a Processor may call esper as it is made
+                        plugin(self)
+                        self.world._store.notice_raw_calls()
                 finally:
                     self._using.pop()
             if when != ():

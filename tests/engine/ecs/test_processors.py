@@ -83,3 +83,58 @@ def test_a_raw_call_in_a_plain_function_is_noticed_too(world):
 
     world.run(create)
     assert list(ages) == [Age(1), Age(2)]
+
+
+@pytest.mark.parametrize("as_system", [Once, lambda action: action])
+def test_calls_to_esper_and_to_the_world_mix_in_any_order(world, as_system):
+    moving = world.batch(Transform, Velocity)
+    first, second = world.spawn(Transform(1)), world.spawn(Transform(2))
+
+    def half_ported():
+        world.despawn(esper.create_entity(Transform(3), Velocity()))
+        world.add(esper.create_entity(Transform(4)), Velocity())
+        esper.add_component(first, Velocity())
+        world.remove(first, Transform)
+        esper.create_entity(Age(5))
+        assert list(world.query(Age)) == [Age(5)]
+        world.spawn(Age(6))
+        assert len(esper.get_component(Age)) == 2
+        world.spawn(Age(7))
+        assert len(esper.get_component(Age)) == 3
+        esper.add_component(second, Velocity())
+
+    world.run(as_system(half_ported))
+    assert sorted(moving[Transform].x) == [2, 4]
+
+
+def test_a_processor_that_spawns_through_the_world_has_no_query_rebuilt(world):
+    world.spawn(Transform())
+    rows = world.batch(Transform).rows
+    world.run(Once(lambda: world.spawn(Age())))
+    assert world.batch(Transform).rows is rows
+
+
+def test_a_processor_made_in_a_plugin_sets_itself_up_in_that_world(app):
+    class Bell(esper.Processor):
+        def __init__(self):
+            self.age = esper.component_for_entity(esper.create_entity(Age()), Age)
+            esper.set_handler("ring", self.hear)
+
+        def hear(self):
+            self.age.seconds += 1
+
+        def process(self, dt):
+            esper.dispatch_event("ring")
+
+    ages = app.world.query(Age)
+    app.use(lambda app: app.add(Stage.UPDATE, Bell()))
+    assert list(ages) == [Age(0)]
+    app.step(3)
+    assert list(ages) == [Age(3)]
+
+
+def test_the_world_reuses_no_number_after_a_processor_clears_the_database(world):
+    old = [world.spawn(Transform()) for _ in range(3)]
+    world.run(Once(esper.clear_database))
+    assert not len(world.batch(Transform))
+    assert world.spawn(Transform()) > max(old)
