@@ -73,17 +73,23 @@ def _import_path(path: Path) -> ModuleType:
     root, stem = Path.cwd().resolve(), path.with_suffix("") if path.is_file() else path
     below = root in stem.parents and all(map(str.isidentifier, stem.relative_to(root).parts))
     if not below or (root / "__init__.py").is_file():
-        root = next(folder for folder in path.parents if not (folder / "__init__.py").is_file())
-        if root.name == "games":
-            root = root.parent
+        root = _project_of(path)
     return _import_as(".".join(stem.relative_to(root).parts), path, root)
+
+
+def _project_of(game: Path) -> Path:
+    """The folder that a game's own imports start from, such as that of `plugins.mine`."""
+    folder = next(each for each in game.parents if not (each / "__init__.py").is_file())
+    return folder.parent if folder.name == "games" else folder
 
 
 def _import_as(name: str, path: Path, root: Path) -> ModuleType:
     source = path / "__init__.py" if path.is_dir() else path
-    for folder in (root, path.parent if path.is_file() else root):
+    for folder in (root, _project_of(path), path.parent if path.is_file() else root):
         if str(folder) not in sys.path:
             sys.path.append(str(folder))
+    if (hiding := _origin("plugins")) is not None:
+        raise EngineError(f"{hiding} hides the engine's own plugins; delete or rename that file")
     # pytest may have imported it first under another name, as `rocks` for `games.rocks`.
     for known in (name, path.stem):
         if getattr(sys.modules.get(known), "__file__", None) == str(source):

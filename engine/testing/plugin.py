@@ -1,6 +1,7 @@
 """The pytest plugin, which is active wherever the engine is installed."""
 
 import os
+import sys
 from collections.abc import Iterator
 
 import pytest
@@ -20,6 +21,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
+    # As under `engine run`, so that a test in `tests/` can import `games.mine` and `plugins.mine`.
+    if (folder := str(config.invocation_params.dir)) not in sys.path:
+        sys.path.append(folder)
     if config.getoption("--update-screenshots"):
         os.environ[UPDATE] = "1"
         config.add_cleanup(lambda: os.environ.__delitem__(UPDATE))
