@@ -8,7 +8,7 @@ from dataclasses import MISSING, Field, field, fields
 from enum import Enum
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
 from engine.errors import EngineError, suggest
 
@@ -20,7 +20,10 @@ def option(default: T, help: str, *, metavar: str | None = None, bare: object = 
 
     `metavar` names its value there. `bare` is what the flag means when no value follows it.
     """
-    return field(default=default, metadata={"help": help, "metavar": metavar, "bare": bare})
+    metadata = {"help": help, "metavar": metavar, "bare": bare}
+    if isinstance(default, list):  # dataclasses refuse a default that instances would share
+        return cast(T, field(default_factory=default.copy, metadata=metadata))
+    return field(default=default, metadata=metadata)
 
 
 def make_options(kind: type | None, values: Mapping[str, Any]) -> Any:
@@ -78,7 +81,7 @@ def _convert(name: str, hint: Any, value: Any) -> Any:
             raise EngineError(f"{_flag(name)} cannot be {value!r}; give {' or '.join(choices)}")
         return spellings[_spell(value).lower()]
     if get_origin(hint) in (list, tuple):
-        return get_origin(hint)(_convert(name, get_args(hint)[0], item) for item in value)
+        return _convert_items(name, hint, [value] if isinstance(value, str | Path) else [*value])
     if hint is float and isinstance(value, int):
         return float(value)
     if isinstance(value, str) and hint in (int, float, Path):
@@ -88,6 +91,15 @@ def _convert(name: str, hint: Any, value: Any) -> Any:
             wanted = "a whole number" if hint is int else "a number"
             raise EngineError(f"{_flag(name)} cannot be {value!r}; give {wanted}") from None
     return value
+
+
+def _convert_items(name: str, hint: Any, items: list[Any]) -> Any:
+    form, hints = get_origin(hint), get_args(hint)
+    if form is list or ... in hints:
+        hints = hints[:1] * len(items)
+    if len(items) != len(hints):
+        raise EngineError(f"{_flag(name)} takes {len(hints)} values, not {len(items)}")
+    return form(_convert(name, *pair) for pair in zip(hints, items, strict=True))
 
 
 def _choices(hint: Any) -> dict[str, Any]:

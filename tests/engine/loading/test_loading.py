@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from engine import Assets, EngineError, Outside, find_game, load, write_atomically
+from engine import Assets, EngineError, Outside, find_game, load, option, write_atomically
 from engine.loading.options import make_options
 
 
@@ -78,6 +78,24 @@ def test_options_are_given_as_values_or_as_typed():
     assert make_options(Options, vars(expected)) == expected
     typed = {"name": "7", "level": "a", "side": "black", "speeds": ["1.5"]}
     assert make_options(Options, typed) == expected
+
+
+@dataclass
+class Several:
+    start: tuple[str, int] = ("a", 1)
+    sizes: tuple[int, ...] = ()
+    names: list[str] = option(["red"], "who plays")
+
+
+def test_each_item_of_a_tuple_option_has_its_own_type():
+    typed = {"start": ["7", "7"], "sizes": ["1", "2", "3"]}
+    assert make_options(Several, typed) == Several(("7", 7), (1, 2, 3), ["red"])
+    with pytest.raises(EngineError, match="--start takes 2 values, not 1"):
+        make_options(Several, {"start": ["a"]})
+
+
+def test_one_word_for_a_list_option_is_not_split_into_letters():
+    assert make_options(Several, {"names": "blue"}).names == ["blue"]
 
 
 @pytest.mark.parametrize(
