@@ -11,6 +11,9 @@ def write_atomically(path: Path, data: bytes, *, mode: int = 0o666) -> None:
     target = path.resolve()
     draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
     try:
+        if path.exists() and not path.is_file():  # a pipe or a device is written to, never replaced
+            path.write_bytes(data)
+            return
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:

@@ -75,6 +75,9 @@ def _play(game: Game, flags: argparse.Namespace, options: dict[str, Any], stdout
         try:
             with _stopping_between_ticks(driver) as signals:
                 driver.run()
+        except SystemExit:  # the way that many pygame games end
+            _write_results(driver.app, flags, stdout)
+            raise
         except Exception as error:
             if recorder and not flags.headless:
                 recorder.leave_crash_replay(error)

@@ -102,6 +102,13 @@ def test_a_game_can_end_the_run(folder):
     assert json.loads(run(folder, "--mode", "quit", "--state", "-").stdout)["tick"] == 4
 
 
+def test_sys_exit_in_a_system_writes_the_results_and_keeps_its_status(folder):
+    (folder / "counter.py").write_text(GAME.replace("world.send(Quit())", "raise SystemExit(7)"))
+    result = run(folder, "--mode", "quit", "--state", "-", "--screenshot", "s.png")
+    assert (result.returncode, json.loads(result.stdout)["tick"]) == (7, 3)
+    assert (folder / "s.png").is_file()
+
+
 def test_ctrl_c_finishes_the_tick_and_writes_the_results(folder):
     command = [
         ENGINE,

@@ -19,6 +19,15 @@ def test_a_failed_write_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch)
     ]
 
 
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+def test_a_pipe_is_written_to_and_stays_a_pipe(tmp_path):
+    pipe = tmp_path / "pipe"
+    os.mkfifo(pipe)
+    with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        write_atomically(pipe, b"state")
+        assert (reader.read(), pipe.is_fifo()) == (b"state", True)
+
+
 def test_an_asset_is_the_games_then_the_engines_then_a_path(tmp_path):
     assets = Assets()
     bundled = assets.find("ship.png")
