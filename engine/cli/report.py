@@ -17,6 +17,8 @@ def describe(error: BaseException) -> str:
     trace = TracebackException.from_exception(error)
     if isinstance(error, EngineError):
         frames = StackSummary.from_list([each for each in trace.stack if _is_users(each)]).format()
+        if not frames and any(map(_is_bundled, trace.stack)):
+            return f"engine: {error}"  # for a player, who knows of no systems
         notes = [f"\n  {note}" for note in getattr(error, "__notes__", ())]
         return "".join([*frames, f"engine: {error}", *notes])
     outside = [each for each in trace.stack if not _is_machinery(each)]
@@ -41,5 +43,8 @@ def is_ours(file: Path) -> bool:
 
 
 def _is_users(frame: FrameSummary) -> bool:
-    file = Path(frame.filename)
-    return not (is_ours(file) or BUNDLED / "games" in file.parents or frame.filename[0] == "<")
+    return not (is_ours(Path(frame.filename)) or _is_bundled(frame) or frame.filename[0] == "<")
+
+
+def _is_bundled(frame: FrameSummary) -> bool:
+    return BUNDLED / "games" in Path(frame.filename).parents

@@ -62,8 +62,8 @@ def test_a_refused_record_ends_the_command_with_an_error(tmp_path):
     (tmp_path / "bad.pgn").write_text("1. C2=5 H8+7\n2. R1+5")
     done = engine("run", "xiangqi", "--headless", "--ticks", 1, "--open", "bad.pgn", cwd=tmp_path)
     assert done.returncode != 0
-    assert "line 2, move 2" in done.stderr
-    assert "Traceback" not in done.stderr
+    reason = "line 2, move 2: R1+5 is not a legal move for Red"
+    assert done.stderr == f"engine: cannot open bad.pgn: {reason}\n"
 
 
 def test_stepping_changes_the_board_and_never_the_match(sit, record):
