@@ -3,6 +3,7 @@
 import argparse
 from typing import Any
 
+from engine.errors import EngineError
 from engine.loading.game import Game, find_game
 from engine.loading.options import add_flags
 
@@ -27,7 +28,12 @@ def parse_game(
     """The game, the command's flags, and the game's options as typed."""
     name = argv[0] if argv and argv[0][:1] != "-" else parser.parse_known_args(argv)[0].game
     flags = parser.parse_args(["GAME"])  # each flag's default, even if the game takes its name
-    game = find_game(name)
+    try:
+        game = find_game(name)
+    except EngineError as error:
+        if argv[0] != name:  # the value of a flag that is not known yet may have been taken for it
+            error.add_note("a game's own options go after its name")
+        raise
     about = (game.module.__doc__ or "").strip().partition("\n")[0].replace("%", "%%")
     add_flags(
         game.options, parser.add_argument_group(f"options of {game.name}", about).add_argument

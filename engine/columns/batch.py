@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from itertools import repeat
-from typing import Any, Generic, TypeVarTuple
+from typing import Any, Generic, NoReturn, TypeVarTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -25,6 +25,12 @@ class Fields:
 
     def __getattr__(self, name: str) -> Any:
         raise AttributeError(f"this component has no field {name!r}{suggest(name, vars(self))}")
+
+    def __iter__(self) -> NoReturn:
+        raise EngineError(
+            "a Batch is not looped over: unpack it, as in `transform, velocity = batch`, and work "
+            "on whole columns; or ask for a Query to get one entity at a time"
+        )
 
     def __setattr__(self, name: str, value: Any) -> None:
         column = getattr(self, name)
@@ -48,6 +54,8 @@ class Batch(Generic[*Ts]):
         if not columnar:
             names = ", ".join(kind.__name__ for kind in kinds)
             raise EngineError(f"Batch[{names}] has no @columnar component; use Query[{names}]")
+        if int in kinds:
+            raise EngineError("a Batch lists no Entity; leave it out, and read `batch.entities`")
         self._tables = tables
         self._parts = {
             kind: Fields({name: Column(table, name, self) for name in table.columns})
@@ -61,6 +69,9 @@ class Batch(Generic[*Ts]):
 
     def __getitem__(self, kind: type) -> Any:
         """The columns of one of the components: `batch[Transform].x`."""
+        if kind not in self._parts:
+            names = ", ".join(each.__name__ for each in self._parts)
+            raise EngineError(f"this Batch has the columns of {names} only, not of {kind!r}")
         return self._parts[kind]
 
     def __len__(self) -> int:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from ctypes import Structure, c_bool, c_double, c_int64
 from dataclasses import KW_ONLY, dataclass, field
-from enum import Enum
+from enum import Enum, Flag
 from operator import attrgetter
 from typing import Any, ClassVar, TypeVar, cast, dataclass_transform, get_origin, get_type_hints
 
@@ -62,7 +62,7 @@ def columnar(cls: type[T]) -> type[T]:
             layout.numbers[name] = f"_{name}"
             record.append((f"_{name}", c_double))
             members[name] = _optional_property(f"_{name}")
-        elif isinstance(hint, type) and issubclass(hint, Enum):
+        elif isinstance(hint, type) and issubclass(hint, Enum) and not issubclass(hint, Flag):
             layout.numbers[name] = f"_{name}"
             record.append((f"_{name}", c_int64))
             members[name] = _enum_property(f"_{name}", hint)

@@ -48,6 +48,8 @@ class Events(Generic[E]):
     """
 
     def __init__(self, kind: type[E], channel: Channel[E]) -> None:
+        if not isinstance(kind, type):
+            raise EngineError(f"Events takes one class, not {kind!r}; add a parameter for each")
         self._kind, self._channel = kind, channel
         self._start = self._end = 0
 

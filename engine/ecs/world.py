@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import ExitStack, contextmanager
 from enum import Enum
 from typing import Any, TypeVar, overload
@@ -147,7 +147,7 @@ class World:
     def run(self, system: System) -> Any:
         """Run one system, and return its result. It is no tick: time and input stay as they are."""
         with self._working():
-            key = id(system) if isinstance(system, esper.Processor) else system
+            key = system if isinstance(system, Hashable) else id(system)
             if key not in self._bound:
                 self._bound[key] = Bound(system, self)
             return self._bound[key]()

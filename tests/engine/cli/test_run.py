@@ -92,6 +92,12 @@ def test_flags_may_come_before_the_game(folder):
     assert json.loads(result.stdout)["tick"] == 2
 
 
+def test_a_games_option_before_its_name_is_explained(folder):
+    result = engine("run", "--step-by", 2, "counter", cwd=folder)
+    assert result.returncode == 1
+    assert "options go after its name" in result.stderr
+
+
 def test_help_lists_the_games_options(folder):
     text = engine("run", "counter.py", "--help", cwd=folder).stdout
     for part in ("--headless", "Counts upward.", "100% of a step (default: 1)", "calm|crash"):

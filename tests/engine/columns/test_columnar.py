@@ -2,12 +2,12 @@ import copy
 import gc
 import pickle
 from dataclasses import KW_ONLY, asdict, replace
-from enum import Enum
+from enum import Enum, Flag
 
 import numpy as np
 import pytest
 
-from engine import Batch, EngineError, World, columnar
+from engine import Batch, EngineError, Entity, World, columnar
 from plugins.movement import Transform, Velocity
 
 
@@ -173,3 +173,27 @@ def test_fields_can_be_keyword_only_as_in_a_dataclass(world):
     assert world.get(world.spawn(Lamp(40, lit=True)), Lamp).lit
     with pytest.raises(TypeError, match="positional"):
         Lamp(40, True)
+
+
+def test_a_flag_field_holds_any_combination(world):
+    class Side(Flag):
+        LEFT = 1
+        RIGHT = 2
+
+    @columnar
+    class Door:
+        opens: Side
+
+    world.spawn(door := Door(Side.LEFT | Side.RIGHT))
+    door.opens &= ~Side.LEFT
+    assert door.opens is Side.RIGHT
+
+
+def test_a_batch_used_like_a_query_says_how_to_use_it(world):
+    with pytest.raises(EngineError, match="unpack it"):
+        for _at, _by in world.batch(Transform, Velocity):
+            pass
+    with pytest.raises(EngineError, match=r"batch\.entities"):
+        world.batch(Entity, Transform)
+    with pytest.raises(EngineError, match="Transform only"):
+        world.batch(Transform)[Velocity]

@@ -101,3 +101,10 @@ def test_an_event_of_another_type_is_refused(world):
 
     with pytest.raises(EngineError, match=r"Events\[Ping\] cannot send"):
         world.run(confused)
+
+
+def test_a_union_of_events_which_would_hear_nothing_is_refused(world):
+    def listen(events: Events[Ping | Time]): ...
+
+    with pytest.raises(EngineError, match="Events takes one class"):
+        world.run(listen)

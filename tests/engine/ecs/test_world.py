@@ -219,3 +219,14 @@ def test_state_is_json_and_holds_game_state_alone():
             "Legacy": {"health": 2},
         }
     }
+
+
+def test_a_callable_dataclass_runs_as_a_system(world):
+    @dataclass
+    class Ticks:
+        count: int
+
+        def __call__(self, time: Time):
+            return self.count * time.dt
+
+    assert world.run(Ticks(30)) == 0.5
