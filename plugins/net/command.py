@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import gc
 import logging
 import signal
 import sys
@@ -23,6 +24,8 @@ def serve(argv: list[str]) -> int:
     rules = _find_referee(flags.game)
     logging.basicConfig(format="%(asctime)s %(message)s")
     _allow_open_files(limits.connections + 100)
+    # Games only grow, so the usual frequent collections find little, at a twelfth of our time.
+    gc.set_threshold(20_000, 1, 3)
     with suppress(KeyboardInterrupt):
         asyncio.run(_serve_until_stopped(rules, flags.db, flags.bind, flags.port, limits))
     return 0
