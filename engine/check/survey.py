@@ -26,6 +26,7 @@ class Survey:
     runs: int = 0
     systems: set[str] = field(default_factory=set)
     keys: set[str] = field(default_factory=set)
+    slips: set[str] = field(default_factory=set)
     pile: Pile | None = None
     sighting: Sighting | None = None
     """That of the lowest seed, so that it owes nothing to which process was faster."""
@@ -48,6 +49,7 @@ def survey(setups: Sequence[Setup], ticks: int, jobs: int, tell: Callable[[int],
                 result.runs += 1
                 result.systems |= run.systems
                 result.keys.update(run.keys)
+                result.slips.update(run.slips)
                 growing += [(run.pile, setup)] if run.pile and run.pile.growth > 1 else []
     finally:
         crew.dismiss()

@@ -17,6 +17,7 @@ from engine.replay.setup import Setup
 from engine.resources.window import Quit
 from engine.runtime.runner import Observer
 from engine.runtime.schedule import Scheduled
+from engine.runtime.slips import slips_of
 
 PATIENCE = 120
 """Seconds that `BEAT` ticks may take. Then the game has hung, and the worker ends."""
@@ -43,6 +44,7 @@ class Run:
     digests: list[tuple[int, int]]
     systems: set[str]
     """Those that ran."""
+    slips: list[str]
     pile: Pile | None = None
     keys: list[str] = field(default_factory=list)
 
@@ -77,7 +79,7 @@ class Trial(Observer):
 
     def run(self, ticks: int, act: Callable[[int], None], watch: Watch | None) -> Run:
         """Play until the ticks are done, the game quits or it has a fault. `act` makes input."""
-        watchdog = None
+        watchdog, slips = None, []
         try:
             with self.app:
                 self._setup.install(self.app)
@@ -85,6 +87,7 @@ class Trial(Observer):
                 self._play(ticks, act)
                 if watchdog:
                     watchdog.look()
+                slips = list(slips_of(self.app))
         except SystemExit:
             pass  # another way to quit
         except Exception as error:
@@ -96,6 +99,7 @@ class Trial(Observer):
             None if self.error is None else Fault.of(self.error, self._running),
             watchdog.digests if watchdog else [],
             set(map(listed, self._ran)),
+            slips,
         )
 
     def follow(self, script: Script, watch: Watch | None) -> Run:

@@ -84,6 +84,8 @@ def _report_play(name: str, result: Survey, flags: argparse.Namespace) -> None:
     if result.runs > flags.seeds:
         print(f"The game quit and was started again {_several(result.runs - flags.seeds, 'time')}.")
     print(f"Keys and buttons that it reads: {', '.join(sorted(result.keys)) or 'none'}")
+    for slip in sorted(result.slips):
+        print(f"Warning: {slip}.")
     if pile := result.pile:
         print(
             f"Warning: entities pile up. Those with {pile.components} grew by {pile.growth} in "

@@ -159,7 +159,7 @@ class Recorder(Observer):
     def _spacing(self, tracker: Tracker) -> int:
         """Wide enough to keep the cost near a fiftieth of the game's own.
 
-        Both are estimated from sizes rather than timed, so that a run always gives the same file.
+        Costs are estimated from sizes rather than timed, so a run always has the same checkpoints.
         """
         if not self._done:
             return LEAST_SPACING

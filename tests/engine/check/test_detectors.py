@@ -175,6 +175,18 @@ def test_a_fault_that_does_not_come_again_is_still_reported(project):
     assert done.status == 1 and "LookupError: once" in done.out and "nondeterministic" in done.out
 
 
+def test_a_component_whose_plugin_is_not_in_use_is_a_warning(project):
+    source = """
+        from plugins.movement import Transform
+
+        def place(world: World):
+            world.spawn(Transform())
+    """
+    project.game(source, START="place")
+    done = check(project, ticks=5)
+    assert done.status == 0 and "Warning: Transform does nothing without its plugin" in done.out
+
+
 def test_a_pile_is_a_warning_even_among_entities_that_come_and_go(project):
     source = """
         @dataclass
