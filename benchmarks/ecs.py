@@ -98,13 +98,7 @@ def users_loop(system: Callable[..., None], place: type, speed: type) -> Tick:
 
 
 def measure() -> Iterator[Row]:
-    for work, scene, target in (
-        ("Move 100,000 entities", (100_000, 0, False), 30),
-        ("Move 10,000 with 20 spawns and 20 despawns a tick", (10_000, 20, False), 20),
-        ("Move 50,000 among 50,000 still, of 20 kinds in turn", (100_000, 0, True), None),
-    ):
-        ours, theirs = in_turn(our_movers(*scene), esper_movers(*scene), calls=20)
-        yield faster(work, ours, theirs, target)
+    # First, since esper's loop slows in a heap that larger scenes have left in pieces.
     plain, handles, theirs = in_turn(
         users_loop(over_dataclasses, Position, Speed),
         users_loop(over_handles, Transform, Velocity),
@@ -113,5 +107,12 @@ def measure() -> Iterator[Row]:
     )
     yield at_most("A user's loop over 10,000 dataclass components", plain, theirs, 1.1)
     yield at_most("A user's loop over 10,000 `Transform` handles", handles, theirs, 5)
+    for work, scene, target in (
+        ("Move 100,000 entities", (100_000, 0, False), 30),
+        ("Move 10,000 with 20 spawns and 20 despawns a tick", (10_000, 20, False), 20),
+        ("Move 50,000 among 50,000 still, of 20 kinds in turn", (100_000, 0, True), None),
+    ):
+        ours, theirs = in_turn(our_movers(*scene), esper_movers(*scene), calls=20)
+        yield faster(work, ours, theirs, target)
     yield scaling("Move 100,000", our_movers, 100_000)
     yield scaling("Move 10,000 with spawns", lambda n: our_movers(n, churn=n // 500), 10_000)

@@ -59,9 +59,11 @@ def faster(work: str, ours: Times, baseline: Times, target: float | None = None)
     return Row(work, f"{ratio:.1f}x as fast", f"{target:g}x", ratio >= target, detail)
 
 
-def at_most(work: str, ours: Times, baseline: Times, limit: float) -> Row:
+def at_most(work: str, ours: Times, baseline: Times, limit: float | None = None) -> Row:
     """How many times the baseline's time we take."""
     ratio, detail = ours.median / baseline.median, f"{ours} against {baseline}"
+    if limit is None:
+        return Row(work, f"{ratio:.2f}x its time", detail=detail)
     return Row(work, f"{ratio:.2f}x its time", f"at most {limit:g}x", ratio <= limit, detail)
 
 

@@ -127,7 +127,7 @@ def our_particles() -> Frame:
     def burst(bursts: Events[Burst], rng: Rng) -> None:
         for _ in range(5):
             x, y = rng.uniform(0, WIDTH), rng.uniform(0, HEIGHT)
-            bursts.send(Burst(x, y, 45, ["gold", "orange", "red"], life=1))
+            bursts.send(Burst(x, y, 45, ["gold", "orange", "red"], seconds=1))
 
     app = App()
     app.use(particles)

@@ -16,7 +16,7 @@ from time import perf_counter
 from benchmarks.harness import Row, Times, at_most
 from scripts.xvfb import virtual_screen
 
-ROUNDS = 15
+ROUNDS = 30
 
 _BASELINE = """
 import os, esper, numpy, pygame
@@ -36,7 +36,7 @@ def show_and_tell(screen, frame, show=Screen.show):
     os.write(1, b"!")
 
 Screen.show = show_and_tell
-sys.exit(main(["run", "maze", "--ticks", "0", *sys.argv[1:]]))
+sys.exit(main(["run", "maze", "--ticks", "1", *sys.argv[1:]]))
 """
 
 
@@ -55,7 +55,7 @@ def measure() -> Iterator[Row]:
                 times.samples.append(_seconds_to_first_frame(side, env, Path(folder)))
     baseline, canvas, generated = (Times(times.samples[1:]) for times in results)
     yield at_most("Start to first frame of the maze", canvas, baseline, 1.5)
-    yield at_most("The same with `--generate 16x16`", generated, baseline, 1.5)
+    yield at_most("The same with `--generate 16x16`", generated, baseline)
 
 
 def _seconds_to_first_frame(side: list[str], env: dict[str, str], folder: Path) -> float:

@@ -187,6 +187,5 @@ def measure() -> Iterator[Row]:
         sides = our_bodies(2000, piled), our_bodies(2000, piled, True), pymunk_bodies(2000, piled)
         ours, read, theirs = in_turn(*sides, rounds=20)
         yield at_most(f"2,000 rigid bodies {name}", ours, theirs, 1.5)
-        row = at_most(f"2,000 rigid bodies {name}, with every `Touch` read", read, theirs, 1.5)
-        yield replace(row, target="", met=None)
+        yield at_most(f"2,000 rigid bodies {name}, with every `Touch` read", read, theirs)
     yield scaling("2,000 rigid bodies", lambda count: our_bodies(count, piled=False), 2000)

@@ -43,15 +43,25 @@ class Handle(Structure):
         self._table = None
         return self
 
+    def __eq__(self, other: object) -> bool:
+        return _values(self) == _values(other) if type(other) is type(self) else NotImplemented
+
+    def __repr__(self) -> str:
+        listed = ", ".join(f"{name}={value!r}" for name, value in _values(self).items())
+        return f"{type(self).__qualname__}({listed})"
+
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy has the same values and belongs to no entity."""
-        values = {field.name: getattr(self, field.name) for field in fields(self)}  # type: ignore[arg-type]
-        return _rebuild, (type(self), values)
+        return _rebuild, (type(self), _values(self))
 
 
 def point(handle: Handle, address: int) -> None:
     """Make `handle` read and write the record at `address`."""
     _word_at(id(handle) + _ADDRESS_OFFSET).value = address
+
+
+def _values(handle: Any) -> dict[str, Any]:
+    return {field.name: getattr(handle, field.name) for field in fields(handle)}
 
 
 def _rebuild(kind: type[Handle], values: dict[str, Any]) -> Handle:

@@ -45,7 +45,7 @@ def columnar(cls: type[T]) -> type[T]:
     hints = {n: h for n, h in get_type_hints(cls).items() if get_origin(h) is not ClassVar}
     cls.__annotations__ = {n: hint for n, hint in hints.items() if n[0] != "_" or hint is KW_ONLY}
     hints = {name: hint for name, hint in hints.items() if hint is not KW_ONLY}
-    members = dict(vars(dataclass(cls)))
+    members = dict(vars(dataclass(cls, repr=False, eq=False)))  # `Handle` has those two
     for name in (*hints, "__dict__", "__weakref__"):
         members.pop(name, None)
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from engine.collector import collector_paused
 from engine.errors import EngineError
 from engine.loading.finder import import_game
 from engine.loading.options import make_options
@@ -61,7 +62,8 @@ class Game:
 
 def find_game(game: str | Path | ModuleType) -> Game:
     """Find and import a game as `engine run` does."""
-    module = game if isinstance(game, ModuleType) else import_game(str(game))
+    with collector_paused():
+        module = game if isinstance(game, ModuleType) else import_game(str(game))
     function_of(module)
     return Game(module)
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Callable
 from time import perf_counter, sleep
 
 import pygame
 
+from engine.collector import collector_for_play
 from engine.loading.finder import installed
 from engine.resources.time import Time
 from engine.resources.window import Canvas, Quit, Window
@@ -72,18 +72,20 @@ class Loop:
         try:
             self._frame(0)
             self._devices.find_gamepads()
-            gc.freeze()  # the libraries' objects live for good, so spare the collector their scan
-            period, then = self._screen.frame_time, perf_counter()
-            deadline = then
-            while self.running:
-                deadline = max(deadline + period, perf_counter())
-                sleep(max(deadline - perf_counter(), 0))
-                now = perf_counter()
-                self._frame(now - then)
-                self.frame_seconds, then = perf_counter() - now, now
+            with collector_for_play():
+                self._keep_time()
         finally:
-            gc.unfreeze()
             self._screen.close()
+
+    def _keep_time(self) -> None:
+        period, then = self._screen.frame_time, perf_counter()
+        deadline = then
+        while self.running:
+            deadline = max(deadline + period, perf_counter())
+            sleep(max(deadline - perf_counter(), 0))
+            now = perf_counter()
+            self._frame(now - then)
+            self.frame_seconds, then = perf_counter() - now, now
 
     def _frame(self, seconds: float) -> None:
         for event in pygame.event.get():

@@ -1,0 +1,37 @@
+"""Sparing the garbage collector work that can free nothing."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """For imports, which make many lasting objects and next to no garbage."""
+    was_on, none_frozen = gc.isenabled(), not gc.get_freeze_count()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if none_frozen:  # this pair moves all to the oldest generation, without a scan
+            gc.freeze()
+            gc.unfreeze()
+        if was_on:
+            gc.enable()
+
+
+@contextmanager
+def collector_for_play() -> Iterator[None]:
+    """Short collections only, since a full one in a large world takes several frames.
+
+    What exists already is taken to last. A full collection still comes after some three million
+    more objects have been kept, so cycles of garbage cannot pile up for good.
+    """
+    usual = gc.get_threshold()
+    gc.freeze()
+    gc.set_threshold(10_000, 1, 100)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+        gc.unfreeze()
