@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from enum import Enum
-from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, get_args, get_origin
 
 from engine.columns.handle import Handle
 from engine.ecs.store import example_of, refuse_class
@@ -88,6 +88,17 @@ class State(Generic[S]):
             return NotImplemented
 
         __hash__ = object.__hash__
+
+
+def not_a_kind(asked: object) -> EngineError:
+    """The error for asking `world.resource` for what is no class."""
+    mend = "give its class, as in world.resource(Time)"
+    if get_origin(asked) is State:
+        name = get_args(asked)[0].__name__
+        mend = f"world.resource({name}) reads the state, and world.insert changes it"
+    elif get_origin(asked) is not None:
+        mend = "outside a system's parameters, use world.query, world.batch or world.events"
+    return EngineError(f"{asked!r} is not a resource class; {mend}")
 
 
 def missing(kind: type, asker: str) -> EngineError:

@@ -13,7 +13,7 @@ import esper
 from engine.columns.batch import Batch
 from engine.ecs.events import Channel
 from engine.ecs.query import Entity, Query
-from engine.ecs.resources import AutoResource, Resources, missing
+from engine.ecs.resources import AutoResource, Resources, missing, not_a_kind
 from engine.ecs.store import Store, refuse_class
 from engine.ecs.systems import Bound, System
 from engine.errors import EngineError
@@ -120,6 +120,8 @@ class World:
 
     def resource(self, kind: type[T]) -> T:
         """The resource of this type. For an enum, the current state."""
+        if not isinstance(kind, type):
+            raise not_a_kind(kind)
         if kind not in self._resources.by_kind:
             if not issubclass(kind, AutoResource):
                 raise missing(kind, "world.resource")

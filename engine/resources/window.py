@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Self
 
 from engine.ecs.resources import AutoResource, Transient
 from engine.ecs.world import World
-from engine.errors import EngineError
+from engine.errors import EngineError, suggest
 
 if TYPE_CHECKING:
     from pygame import Surface
@@ -73,6 +73,11 @@ class Canvas(AutoResource, Transient):
 
         window = self._world.resource(Window)
         self._surface = pygame.Surface(window.size, depth=32) if surface is None else surface
-        self._surface.fill(window.background)
+        try:
+            self._surface.fill(window.background)
+        except (ValueError, TypeError):
+            mend = suggest(str(window.background), pygame.color.THECOLORS)
+            mend = mend or "; give a name such as 'red', or (red, green, blue) from 0 to 255"
+            raise EngineError(f"the background cannot be {window.background!r}{mend}") from None
         self.alpha = alpha
         return self._surface

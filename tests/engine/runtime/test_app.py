@@ -4,7 +4,20 @@ from types import ModuleType
 
 import pytest
 
-from engine import App, Canvas, EngineError, Enter, Exit, Rng, Stage, State, Time, Window, World
+from engine import (
+    App,
+    Canvas,
+    EngineError,
+    Enter,
+    Events,
+    Exit,
+    Rng,
+    Stage,
+    State,
+    Time,
+    Window,
+    World,
+)
 from plugins import movement
 from plugins.movement import Transform, Velocity
 
@@ -188,3 +201,23 @@ def test_each_screenshot_is_a_new_surface_of_the_windows_size(app):
     second = app.screenshot()
     assert first.size == (30, 20)
     assert [shot.get_at((0, 0))[:3] for shot in (first, second)] == [(255, 0, 0), (1, 2, 3)]
+
+
+@pytest.mark.parametrize(
+    ("asked", "mend"),
+    [
+        (State[Phase], r"world.resource\(Phase\) reads the state"),
+        (Events[int], "world.events"),
+        (Phase.OVER, "give its class"),
+        (Window(), "give its class"),
+    ],
+)
+def test_asking_for_a_resource_by_what_is_no_class_is_explained(world, asked, mend):
+    with pytest.raises(EngineError, match=mend):
+        world.resource(asked)
+
+
+def test_a_misspelt_background_gets_the_nearest_colour(app):
+    app.insert(Window(background="midnightblu"))
+    with pytest.raises(EngineError, match="did you mean 'midnightblue'"):
+        app.screenshot()
