@@ -3,17 +3,13 @@
 from dataclasses import dataclass
 
 from engine import App, Input, Query, Rng, Stage, Window, World
-from plugins import render
+from plugins import input, render
+from plugins.input import KeyMovement
 from plugins.movement import Transform, Velocity
 from plugins.render import Camera, Line, Sprite, Text, View
 
 SIDE = 3000
 HELP = "Arrows fly · Wheel zooms · Space shakes · The star marks the mouse"
-
-
-@dataclass
-class Pilot:
-    speed: float = 400
 
 
 @dataclass
@@ -29,16 +25,14 @@ def setup(world: World, rng: Rng) -> None:
         place = Transform(rng.uniform(0, SIDE), rng.uniform(0, SIDE), rng.uniform(0, 360))
         world.spawn(Sprite("rock.png"), place, Velocity(spin=rng.uniform(-40, 40)))
     middle = Transform(SIDE / 2, SIDE / 2)
-    ship = world.spawn(Pilot(), Sprite("ship.png", layer=1), middle, Velocity())
+    ship = world.spawn(KeyMovement(400), Sprite("ship.png", layer=1), middle, Velocity())
     world.insert(Camera(follow=ship, lag=0.2, bounds=(0, 0, SIDE, SIDE)))
     world.spawn(Marker(), Sprite("star.png"), Transform())
     world.spawn(Text(HELP, at=(16, 12), size=18))
 
 
-def fly(ships: Query[Pilot, Transform, Velocity], keys: Input) -> None:
-    for pilot, at, velocity in ships:
-        velocity.x = keys.axis("left", "right") * pilot.speed
-        velocity.y = keys.axis("up", "down") * pilot.speed
+def face_forwards(ships: Query[KeyMovement, Transform, Velocity]) -> None:
+    for _, at, velocity in ships:
         if velocity.x or velocity.y:
             at.angle = at.angle_to(at.x + velocity.x, at.y + velocity.y)
 
@@ -55,7 +49,7 @@ def point(markers: Query[Marker, Transform], view: View) -> None:
 
 
 def plugin(app: App) -> None:
-    app.use(render)
+    app.use(input, render)
     app.insert(Window(title="Camera", background=(14, 16, 28)))
     app.add(Stage.START, setup)
-    app.add(Stage.INPUT, fly, point, work_camera)
+    app.add(Stage.INPUT, face_forwards, point, work_camera)

@@ -10,7 +10,7 @@ from plugins.tween import Ease, Tween
 def line_up(world: World) -> None:
     for row, ease in enumerate(Ease):
         y = 30 + 30 * row
-        world.spawn(Text(ease.name, (20, y), size=15, anchor=(0, 0.5)))
+        world.spawn(Text(ease.name, at=(20, y), size=15, anchor=(0, 0.5)))
         world.spawn(Line(300, y, 640, y, "gray30", width=2))
         slide = Tween(Transform, {"x": 640}, 1.5, ease, yoyo=True, repeat=True)
         world.spawn(Transform(300, y), Circle(9, "gold"), slide)

@@ -15,7 +15,7 @@ def create(world: World) -> None:
         planet = world.spawn(Child(sun, x=distance), Circle(14, color))
         world.spawn(Child(planet, x=28), Circle(4, "gray80"))
         world.spawn(Child(planet, y=-46, turns=False), Text(name, size=16))
-    world.spawn(Text("Space removes a planet. Its moon and name go with it.", (16, 12), size=18))
+    world.spawn(Text("Space removes a planet, with its moon and name.", at=(16, 12), size=18))
 
 
 def spin(bodies: Query[Child, Circle], time: Time) -> None:

@@ -6,6 +6,7 @@ from plugins.particles import Burst
 from plugins.render import Color, Text
 
 WATER: list[Color] = ["deepskyblue", "lightskyblue", "white"]
+JET = Burst(400, 600, 12, WATER, speed=620, seconds=2.4, angle=-90, spread=24, gravity=500, drag=0)
 FIREWORKS: list[list[Color]] = [
     ["gold", "orangered"],
     ["hotpink", "white"],
@@ -18,9 +19,7 @@ def explain(world: World) -> None:
 
 
 def spout(bursts: Events[Burst]) -> None:
-    bursts.send(
-        Burst(400, 600, 12, WATER, speed=620, life=2.4, angle=-90, spread=24, gravity=500, drag=0)
-    )
+    bursts.send(JET)
 
 
 def launch(bursts: Events[Burst], keys: Input, time: Time, rng: Rng) -> None:
@@ -30,7 +29,7 @@ def launch(bursts: Events[Burst], keys: Input, time: Time, rng: Rng) -> None:
         x, y = rng.uniform(100, 700), rng.uniform(100, 300)
     else:
         return
-    bursts.send(Burst(x, y, 300, rng.choice(FIREWORKS), speed=320, life=1.6, gravity=90))
+    bursts.send(Burst(x, y, 300, rng.choice(FIREWORKS), speed=320, seconds=1.6, gravity=90))
 
 
 def plugin(app: App) -> None:

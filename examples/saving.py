@@ -16,7 +16,7 @@ class Sky:
 
 def welcome(sky: Sky, world: World) -> None:
     sky.visits += 1
-    world.spawn(Text(f"Visit {sky.visits}. Click to leave a star.", (16, 12)))
+    world.spawn(Text(f"Visit {sky.visits}. Click to leave a star.", at=(16, 12)))
 
 
 def leave_a_star(keys: Input, sky: Sky) -> None:
@@ -30,7 +30,7 @@ def draw_stars(sky: Sky, pen: Pen) -> None:
 
 def show_problems(problems: Events[SaveProblem], world: World) -> None:
     for problem in problems:
-        world.spawn(Text(problem.message, (16, 52), size=16, color="tomato", wrap=768))
+        world.spawn(Text(problem.message, at=(16, 52), size=16, color="tomato", wrap=768))
 
 
 def plugin(app: App) -> None:

@@ -75,14 +75,14 @@ def setup(world: World, network: Network, options: Options) -> None:
     world.spawn(Caption(), Text(at=(260, 50), size=20, anchor=(0.5, 0.5), wrap=480))
 
 
-def click(mouse: Input, network: Network) -> None:
-    if not mouse.pressed("mouse_left") or not network.state or network.waiting:
+def click(keys: Input, network: Network) -> None:
+    if not keys.pressed("mouse_left") or not network.state or network.waiting:
         return
     if network.state["result"] != "*":
         network.send({"type": "again"})
         return
     for cell, (x, y) in CENTRES.items():
-        if max(abs(mouse.mouse[0] - x), abs(mouse.mouse[1] - y)) < CELL / 2:
+        if max(abs(keys.mouse[0] - x), abs(keys.mouse[1] - y)) < CELL / 2:
             network.move(cell)
 
 

@@ -1,8 +1,9 @@
 """Lamps that shine while the ring touches them. The arrows move the ring."""
 
-from engine import App, Events, Input, Query, Stage, Window, World
-from plugins import collision, render
+from engine import App, Events, Stage, Window, World
+from plugins import collision, input, render
 from plugins.collision import Collider, Touch, TouchEnded
+from plugins.input import KeyMovement
 from plugins.movement import Transform, Velocity
 from plugins.render import Circle, Text
 
@@ -15,13 +16,7 @@ def setup(world: World) -> None:
         for y in range(75, 600, 50):
             world.spawn(Transform(x, y), Collider(14, layer="lamp"), Circle(14, DARK))
     ring = Collider(90, touches="lamp")
-    world.spawn(Transform(400, 325), Velocity(), ring, Circle(90, outline=3))
-
-
-def steer(rings: Query[Velocity], keys: Input) -> None:
-    for velocity in rings:
-        velocity.x = 300 * keys.axis("left", "right")
-        velocity.y = 300 * keys.axis("up", "down")
+    world.spawn(Transform(400, 325), Velocity(), KeyMovement(300), ring, Circle(90, outline=3))
 
 
 def switch_lamps(began: Events[Touch], ended: Events[TouchEnded], world: World) -> None:
@@ -32,8 +27,7 @@ def switch_lamps(began: Events[Touch], ended: Events[TouchEnded], world: World) 
 
 
 def plugin(app: App) -> None:
-    app.use(collision, render)
+    app.use(collision, input, render)
     app.insert(Window(title="Touches", background=(16, 18, 32)))
     app.add(Stage.START, setup)
-    app.add(Stage.INPUT, steer)
     app.add(Stage.REACT, switch_lamps)

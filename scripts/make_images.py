@@ -11,7 +11,7 @@ FINE = 8
 """Everything is drawn this many times too large and then reduced, which smooths its edges."""
 
 Point = tuple[float, float]
-INK, STEEL, PALE, WHITE = "#1b2238", "#8794b3", "#dfe7f5", "#ffffff"
+INK, PALE, WHITE = "#1b2238", "#dfe7f5", "#ffffff"
 RED, ORANGE, YELLOW, BLUE, SKY = "#ef4b55", "#ff9636", "#ffd84d", "#3d8bfd", "#a5e8ff"
 
 

@@ -40,8 +40,8 @@ class Result:
 def spawn_hud(world: World, window: Window) -> None:
     """Put the help at the bottom, and the status at the top."""
     middle, wrap = window.width / 2, window.width - 16
-    world.spawn(Text(HELP, (middle, window.height - 7), size=13, color=GREY, anchor=(0.5, 1)))
-    world.spawn(Status(), Text("", (middle, 5), size=15, color=INK, anchor=(0.5, 0), wrap=wrap))
+    world.spawn(Text(HELP, at=(middle, window.height - 7), size=13, color=GREY, anchor=(0.5, 1)))
+    world.spawn(Status(), Text(at=(middle, 5), size=15, color=INK, anchor=(0.5, 0), wrap=wrap))
 
 
 def show_status(
@@ -67,8 +67,8 @@ def show_result(world: World, stopwatch: Stopwatch, window: Window) -> None:
     card = Rectangle(340, 110, INK, corner=14, opacity=0.92, hud=True)
     world.spawn(Result(), Transform(x, y), card)
     solved = f"Solved in {stopwatch.seconds:.1f} s"
-    world.spawn(Result(), Text(solved, (x, y - 16), size=32, anchor=(0.5, 0.5)))
-    world.spawn(Result(), Text("Press R to run again", (x, y + 26), size=16, anchor=(0.5, 0.5)))
+    world.spawn(Result(), Text(solved, at=(x, y - 16), size=32, anchor=(0.5, 0.5)))
+    world.spawn(Result(), Text("Press R to run again", at=(x, y + 26), size=16, anchor=(0.5, 0.5)))
 
 
 def hide_result(parts: Query[Entity, Result], world: World) -> None:

@@ -1,6 +1,6 @@
 """What a game says to the audio plugin."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 
 from engine import AutoResource, EngineError
 
@@ -11,6 +11,7 @@ class PlaySound:
 
     name: str
     volume: float = 1
+    _: KW_ONLY
     pan: float = 0
 
     def __post_init__(self) -> None:
@@ -27,6 +28,7 @@ class PlayMusic:
 
     name: str
     volume: float = 1
+    _: KW_ONLY
     loop: bool = True
     fade: float = 0
 
@@ -51,6 +53,7 @@ class Volume(AutoResource):
 
     sounds: float = 1
     music: float = 1
+    _: KW_ONLY
     muted: bool = False
 
 

@@ -1,6 +1,6 @@
 """Walls, the circles that meet them, and the events that tell of it."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from enum import Enum, auto
 from math import nan
 from typing import TypeAlias
@@ -53,6 +53,7 @@ class Collider:
 
     radius: float
     response: Response = Response.SLIDE
+    _: KW_ONLY
     layer: str = ""
     touches: str | tuple[str, ...] = ()
     # This tick's move, from just before `move` until it is swept. `_start_x` is NaN otherwise.

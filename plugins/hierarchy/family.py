@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 
 from engine import EngineError, Entity, Query, World
 from plugins.movement import Transform, teleport, teleported
@@ -19,6 +19,7 @@ class Child:
     x: float = 0
     y: float = 0
     angle: float = 0
+    _: KW_ONLY
     turns: bool = True
     """Whether the offset and angle turn with the parent, as a turret does and a name tag not."""
 

@@ -52,6 +52,7 @@ class Homing:
         speed: float,
         turn_rate: float | None = None,
         hit_radius: float = 0,
+        *,
         lead: bool = False,
     ) -> None:
         if not isinstance(target, int | np.integer):

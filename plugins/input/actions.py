@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import floor
 
 from engine import AutoResource, EngineError, Input, Time, suggest
-from plugins.input.bindings import Bindings, Chord, Tilt, listed, parse, within_unit_circle
+from plugins.input.bindings import Bindings, Chord, Tilt, listed, parse
 
 _FIRM = 0.4
 """The strength from which a stick or trigger counts as a button that is down."""
@@ -74,10 +74,6 @@ class Actions(AutoResource):
     def axis(self, negative: str, positive: str) -> float:
         """From -1 to 1, from two opposite actions."""
         return self.strength(positive) - self.strength(negative)
-
-    def direction(self, left: str, right: str, up: str, down: str) -> tuple[float, float]:
-        """An x and y from four actions, of length 1 at most."""
-        return within_unit_circle(self.axis(left, right), self.axis(up, down))
 
     def _find(self, action: str) -> _Action:
         if action not in self._actions:

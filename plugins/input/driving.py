@@ -1,6 +1,6 @@
 """Moving an entity with the arrows, WASD or a gamepad."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 
 from engine import Input, Query
 from plugins.input.bindings import Bindings, listed, parse, within_unit_circle
@@ -18,6 +18,7 @@ class KeyMovement:
     __needs__ = (Velocity,)
 
     speed: float = 200
+    _: KW_ONLY
     left: Bindings = ("left", "a", "pad_left", "pad_left_x-")
     right: Bindings = ("right", "d", "pad_right", "pad_left_x+")
     up: Bindings = ("up", "w", "pad_up", "pad_left_y-")

@@ -19,6 +19,8 @@ __all__ = [
     "StateArrived",
     "Status",
     "plugin",
+    "receive",
+    "transmit",
 ]
 
 

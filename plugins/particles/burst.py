@@ -22,8 +22,8 @@ class Burst:
     _: KW_ONLY
     speed: float = 160
     """Each starts at a fifth of this up to all of it."""
-    life: float = 0.6
-    """Each lasts half of this many seconds up to all of it."""
+    seconds: float = 0.6
+    """Each lasts half of this up to all of it."""
     radius: float = 3
     angle: float = 0
     spread: float = 360
@@ -38,10 +38,10 @@ class Burst:
     def __post_init__(self) -> None:
         if isinstance(self.count, str | tuple | list) or not 0 <= self.count <= MAX_PARTICLES:
             raise EngineError(f"a Burst's count is {self.count!r}; give 0 to {MAX_PARTICLES:,}")
-        if not (0 < self.life < inf and self.drag >= 0):
+        if not (0 < self.seconds < inf and self.drag >= 0):
             raise EngineError(
-                f"a Burst's life is {self.life} and its drag {self.drag}; "
-                "give a life of some seconds, and a drag of 0 or more"
+                f"a Burst's seconds are {self.seconds} and its drag {self.drag}; "
+                "give a time above 0, and a drag of 0 or more"
             )
         if not palette_of(self):
             raise EngineError("a Burst's list of colours is empty; give at least one")

@@ -15,7 +15,7 @@ _INHERITED = (
     "x",
     "y",
     "speed",
-    "life",
+    "seconds",
     "radius",
     "angle",
     "spread",
@@ -61,7 +61,7 @@ def emit_particles(bursts: Events[Burst], particles: Particles, time: Time, rng:
             for name, values in new.items()
         }
     particles._clock += time.dt
-    if columns and not (alive := particles._clock - columns["born"] < columns["life"]).all():
+    if columns and not (alive := particles._clock - columns["born"] < columns["seconds"]).all():
         columns = _rows(columns, alive) if alive.any() else {}
     particles._columns = columns
 
@@ -86,7 +86,7 @@ def _launched(bursts: list[Burst], now: float, rng: Rng) -> Columns:
         heading = np.radians(new.pop("angle") + new.pop("spread") * (dice[0] - 0.5))
         speed = new.pop("speed") * (1 - 0.8 * dice[1])
         new["vx"], new["vy"] = speed * np.cos(heading), speed * np.sin(heading)
-    new["life"] *= 1 - 0.5 * dice[2]
+    new["seconds"] *= 1 - 0.5 * dice[2]
     new["drag"] = np.maximum(new["drag"], _LEAST_DRAG)
     new["born"] = np.full(len(origin), now)
 
@@ -103,7 +103,7 @@ def _draw(columns: Columns, now: float, pen: Pen, hud: bool) -> None:
     x = columns["x"] + columns["vx"] * coasted
     y = columns["y"] + columns["vy"] * coasted + columns["gravity"] * (age - coasted) / drag
     # Sixteen stages of life, so that a burst takes few pictures.
-    left = np.ceil(16 * (1 - age / columns["life"])) / 16
+    left = np.ceil(16 * (1 - age / columns["seconds"])) / 16
     radius, opacity = columns["radius"] * (0.4 + 0.6 * left), 1.5 * left
     pen.dots(x, y, radius, columns["color"], opacity, layer=columns["layer"], hud=hud)
 

@@ -2,9 +2,9 @@
 
 from engine import App, Stage
 from plugins import collision, movement
-from plugins.collision import Walls
 from plugins.physics.components import Body, Gravity
 from plugins.physics.handling import apply_impulse, pymunk_body
+from plugins.physics.resting import rest_walls, wake_walls
 from plugins.physics.simulation import Simulation
 from plugins.physics.stepping import step_bodies
 from plugins.physics.syncing import sync_bodies
@@ -32,11 +32,3 @@ def plugin(app: App) -> None:
 def pausing(app: App) -> None:
     """A plugin apart, which goes on: so pausing `physics` pauses the walls, as with `collision`."""
     app.add(Stage.INPUT, rest_walls, place="first")
-
-
-def rest_walls(walls: Walls) -> None:
-    walls.paused = True
-
-
-def wake_walls(walls: Walls) -> None:
-    walls.paused = False

@@ -30,7 +30,6 @@ __all__ = [
     "draw",
     "move_camera",
     "plugin",
-    "remember_camera",
     "rgba",
     "shake_camera",
 ]

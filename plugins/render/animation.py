@@ -1,7 +1,7 @@
 """Playing the frames of a sprite sheet."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 
 from engine import EngineError, Entity, Events, Query, Time
 from plugins.render.components import Sprite
@@ -16,6 +16,7 @@ class Animation:
     frames: Sequence[int] | None = None
     """The frames to show, in order. By default, the whole sheet."""
     fps: float = 12
+    _: KW_ONLY
     loop: bool = True
     """If not, it rests on its last frame and sends `AnimationEnded`."""
     played: float = 0

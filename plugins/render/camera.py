@@ -1,6 +1,6 @@
 """Which part of the world the window shows."""
 
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from math import exp, inf
 from typing import Self
 
@@ -18,6 +18,7 @@ class Camera(AutoResource):
     x: float = 0
     y: float = 0
     zoom: float = 1
+    _: KW_ONLY
     follow: Entity | None = None
     """An entity to keep in the middle. The camera stays where it is if that one goes."""
     lag: float = 0

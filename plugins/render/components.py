@@ -26,6 +26,7 @@ class Sprite:
     """An asset's name, a path, or a surface that will not be drawn on again."""
     anchor: tuple[float, float] = (0.5, 0.5)
     """The point of the image, as a fraction of it, that stays on the entity's position."""
+    _: KW_ONLY
     scale: float = 1
     flip_x: bool = False
     flip_y: bool = False
@@ -57,6 +58,7 @@ class Circle:
     radius: float
     color: Color = "white"
     outline: float = 0
+    _: KW_ONLY
     opacity: float = 1
     layer: float = 0
     hud: bool = False
@@ -75,6 +77,7 @@ class Rectangle:
     height: float
     color: Color = "white"
     outline: float = 0
+    _: KW_ONLY
     corner: float = 0
     """The radius of its corners."""
     anchor: tuple[float, float] = (0.5, 0.5)
@@ -105,6 +108,7 @@ class Polygon:
         points: Iterable[Sequence[float]],
         color: Color = "white",
         outline: float = 0,
+        *,
         opacity: float = 1,
         layer: float = 0,
         hud: bool = False,
@@ -134,6 +138,7 @@ class Line:
     y2: float
     color: Color = "white"
     width: float = 1
+    _: KW_ONLY
     opacity: float = 1
     layer: float = 0
     hud: bool = False

@@ -32,8 +32,8 @@ class Tween:
     """At the end: an event to send, a state to change to, or the next `Tween`."""
     on: Entity | None = None
     """Another entity to act on, so that it can have several tweens. This one goes at the end."""
-    start: dict[str, Any] = field(default_factory=dict, init=False)
-    clock: Timer = field(init=False)
+    _start: dict[str, Any] = field(default_factory=dict, init=False)
+    _clock: Timer = field(init=False)
     _owner: Entity | None = field(default=None, init=False, compare=False)
     _blends: dict[str, Callable[..., Any]] = field(default_factory=dict, init=False, compare=False)
 
@@ -51,7 +51,7 @@ class Tween:
         if not callable(self.ease):
             raise EngineError(f"ease is {self.ease!r}; give Ease.OUT_CUBIC or the like")
         legs = 2 if self.yoyo else 1
-        self.clock = Timer(self.seconds * legs, repeat=self.repeat, elapsed=-self.delay)
+        self._clock = Timer(self.seconds * legs, repeat=self.repeat, elapsed=-self.delay)
 
 
 @dataclass(frozen=True)
@@ -76,24 +76,24 @@ def run_tweens(
         elif tween._owner != owner:  # one instance was given to several entities
             world.add(owner, tween := replace(tween))
             tween._owner = owner
-        tween.clock.advance(time.dt)
-        if tween.start or tween.clock.done or tween.clock.elapsed > time.dt / 1000:
+        tween._clock.advance(time.dt)
+        if tween._start or tween._clock.done or tween._clock.elapsed > time.dt / 1000:
             _write_fields(tween, world.get(entity, tween.component))
-        if tween.clock.done:
+        if tween._clock.done:
             finished.send(TweenFinished(entity, tween.component))
             _hand_over(world, owner, tween)
 
 
 def _write_fields(tween: Tween, component: object) -> None:
-    if not tween.start:
+    if not tween._start:
         tween._blends = {name: blend_of(component, name, goal) for name, goal in tween.to.items()}
-        tween.start = {name: getattr(component, name) for name in tween.to}
-    if tween.clock.done:
-        values = tween.start if tween.yoyo else tween.to
+        tween._start = {name: getattr(component, name) for name in tween.to}
+    if tween._clock.done:
+        values = tween._start if tween.yoyo else tween.to
     else:
-        legs = tween.clock.elapsed / tween.seconds
+        legs = tween._clock.elapsed / tween.seconds
         part = tween.ease(max(min(legs, 2 - legs), 0))
-        values = {n: blend(tween.start[n], tween.to[n], part) for n, blend in tween._blends.items()}
+        values = {n: mix(tween._start[n], tween.to[n], part) for n, mix in tween._blends.items()}
     for name, value in values.items():
         setattr(component, name, value)
 

@@ -8,6 +8,7 @@ from pygame import Surface
 from engine import Canvas, Entity, Query, Time, Window
 from plugins.render import Color, rgba
 from plugins.ui.brush import Brush
+from plugins.ui.editing import halves
 from plugins.ui.focus import Focus
 from plugins.ui.layout import CAPTION_HEIGHT, Box, choice_parts, lay_out
 from plugins.ui.menu import Menu
@@ -101,7 +102,7 @@ class _Painter:
         inner, size = box.strip(14 * scale, box.width - 14 * scale), 18 * scale
         ink = self._ink(field, theme.text if field.value else _mix(theme.faint, well, 0.3))
         line = self.brush.text(field.value or field.hint, size, ink)
-        caret = self.brush.text(field.halves[0], size, ink).get_width() if look.focused else 0
+        caret = self.brush.text(halves(field)[0], size, ink).get_width() if look.focused else 0
         hidden = max(caret - inner.width, 0)  # scrolled off to the left, to keep the caret in view
         top = box.center[1] - line.get_height() / 2
         self.surface.blit(line, (inner.x, top), (hidden, 0, inner.width, line.get_height()))
@@ -110,7 +111,7 @@ class _Painter:
             self.surface.fill(rgba(theme.accent), bar)
 
     def plate(self, box: Box, fill: Color, edge: Color | None = None, roundness: float = 1) -> None:
-        radius = self.theme.radius * self.scale * roundness
+        radius = self.theme.corner * self.scale * roundness
         picture = self.brush.plate(box, fill, radius, edge, 2 * self.scale)
         self.surface.blit(picture, (round(box.x), round(box.y)))
 

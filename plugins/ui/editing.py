@@ -8,17 +8,23 @@ WHEEL = ascii_lowercase + digits + ".:/-_ " + ascii_uppercase
 """The characters that a gamepad turns through."""
 
 
+def halves(field: TextField) -> tuple[str, str]:
+    """The value before the caret, and after it."""
+    caret = max(len(field.value) - field._after_caret, 0)
+    return field.value[:caret], field.value[caret:]
+
+
 def insert(field: TextField, text: str) -> None:
     """Type at the caret, as far as there is room. Line ends and the like are left out."""
-    before, after = field.halves
+    before, after = halves(field)
     room = max(field.limit - len(field.value), 0)
     typed = "".join(c for c in text if c.isprintable() or c in "\u00a0\u3000")
-    field.value, field.after_caret = before + typed[:room] + after, len(after)
+    field.value, field._after_caret = before + typed[:room] + after, len(after)
 
 
 def edit(field: TextField, command: str) -> None:
     """Carry out a command, if it is one that a field knows."""
-    before, after = field.halves
+    before, after = halves(field)
     match command:
         case "left":
             before, after = before[:-1], before[-1:] + after
@@ -37,7 +43,7 @@ def edit(field: TextField, command: str) -> None:
         case "next_letter" | "previous_letter" if before:
             step = 1 if command == "next_letter" else -1
             before = before[:-1] + WHEEL[(WHEEL.find(before[-1]) + step) % len(WHEEL)]
-    field.value, field.after_caret = before + after, len(after)
+    field.value, field._after_caret = before + after, len(after)
 
 
 def read_clipboard() -> str:

@@ -1,35 +1,15 @@
-"""What the menus are doing with the input, and the commands that they read from it."""
+"""What the menus are doing with the input."""
 
 from dataclasses import dataclass, field
 
-from engine import AutoResource, Entity, Input
+from engine import AutoResource, Entity
 from plugins.timers import Timer
 
-REPEAT_DELAY = 0.35
 REPEAT_EVERY = 0.06
-STICK_THRESHOLD = 0.6
-
-_COMMANDS = {
-    "up": ("up", "pad_up"),
-    "down": ("down", "pad_down"),
-    "left": ("left", "pad_left"),
-    "right": ("right", "pad_right"),
-    "tab": ("tab",),
-    "backspace": ("backspace", "pad_x"),
-    "delete": ("delete",),
-    "home": ("home",),
-    "end": ("end",),
-    "add_letter": ("pad_y",),
-    "next_letter": ("pad_right_shoulder",),
-    "previous_letter": ("pad_left_shoulder",),
-    "space": ("space",),
-    "accept": ("return", "enter", "pad_a"),
-}
-_ONCE = ("add_letter", "space", "accept")
-COMMAND_KEYS = frozenset(key for keys in _COMMANDS.values() for key in keys)
+"""Seconds between the repeats of a command that is held."""
 
 
-@dataclass
+@dataclass(kw_only=True)
 class Focus(AutoResource):
     """Tells a game when input is meant for a menu."""
 
@@ -46,39 +26,3 @@ class Focus(AutoResource):
     _stick: str | None = None
     _repeating: str | None = None
     _repeats: Timer = field(default_factory=lambda: Timer(REPEAT_EVERY, repeat=True))
-
-
-def read_commands(focus: Focus, keys: Input, dt: float) -> list[str]:
-    """The commands of this tick. One that is held repeats, if it began while a menu was up."""
-    stick = _stick_direction(keys)
-    pressed = [(c, key) for c, names in _COMMANDS.items() for key in names if keys.pressed(key)]
-    if stick and stick != focus._stick:
-        pressed.append((stick, "pad_stick"))
-    focus._stick = stick
-    if pressed:
-        command, key = pressed[-1]
-        focus._gamepad = key.startswith("pad_")
-        focus._repeating = None if command in _ONCE else command
-        focus._repeats.elapsed = REPEAT_EVERY - REPEAT_DELAY
-        return list(dict.fromkeys(command for command, _ in pressed))
-    held = focus._repeating
-    if held and (held == stick or any(map(keys.held, _COMMANDS[held]))):
-        return [held] * focus._repeats.advance(dt)
-    focus._repeating = None
-    return []
-
-
-def rest(focus: Focus, keys: Input) -> None:
-    """With no menu up. A stick that is held when one opens then moves nothing."""
-    focus.typing = focus.pointer = False
-    focus._hovered = focus._pressed = focus._repeating = None
-    focus._mouse, focus._stick = keys.mouse, _stick_direction(keys)
-
-
-def _stick_direction(keys: Input) -> str | None:
-    x, y = keys.analog("pad_left_x"), keys.analog("pad_left_y")
-    if max(abs(x), abs(y)) < STICK_THRESHOLD:
-        return None
-    if abs(x) > abs(y):
-        return "right" if x > 0 else "left"
-    return "down" if y > 0 else "up"

@@ -3,8 +3,9 @@
 from engine import Entity, Input, Outside, Query, Time, Window, World
 from plugins.audio import PlaySound
 from plugins.timers import trigger
+from plugins.ui.commands import COMMAND_KEYS, read_commands, rest
 from plugins.ui.editing import edit, insert, read_clipboard
-from plugins.ui.focus import COMMAND_KEYS, Focus, read_commands, rest
+from plugins.ui.focus import Focus
 from plugins.ui.layout import Layout, choice_parts, lay_out
 from plugins.ui.menu import Changed, Clicked, Menu, Submitted
 from plugins.ui.navigation import focused, in_reach, neighbour, usable
@@ -111,7 +112,7 @@ def _use_mouse(desks: list[_Desk], focus: Focus, keys: Input) -> None:
         (control, box), menu = under, desk.menu
         if isinstance(control, TextField):
             if down:
-                menu.focus, control.after_caret = control.name, 0
+                menu.focus, control._after_caret = control.name, 0
         else:
             if menu.modal and (down or (moved and not isinstance(focused(menu), TextField))):
                 menu.focus = control.name

@@ -6,7 +6,7 @@ from engine import AutoResource, Transient
 from plugins.render import Color
 
 
-@dataclass
+@dataclass(kw_only=True)
 class Theme(AutoResource, Transient):
     """Insert your own to restyle every menu."""
 
@@ -21,6 +21,7 @@ class Theme(AutoResource, Transient):
     """Captions, hints and disabled controls."""
     veil: Color = (6, 8, 14, 140)
     """Laid over the scene behind a modal menu."""
-    radius: float = 9
+    corner: float = 9
+    """The radius of the corners of a control."""
     sound: str | None = "click.wav"
-    """Asked for when a button or choice is used. It is heard if the game uses `audio`."""
+    """Played when a control is used. With None, menus are silent."""

@@ -6,7 +6,7 @@ from enum import Enum
 from typing import Any
 
 from engine import EngineError, Input
-from plugins.render import Color
+from plugins.render import Color, rgba
 
 
 @dataclass
@@ -33,6 +33,11 @@ class Label(Widget):
     color: Color | None = None
     lines: int | None = None
     """How many lines to leave room for. With None, as many as the text has."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.color is not None:
+            rgba(self.color)
 
 
 @dataclass(kw_only=True)
@@ -103,14 +108,8 @@ class TextField(Control):
     """Shown faintly while it is empty."""
     limit: int = 200
     """The most characters that it takes."""
-    after_caret: int = field(default=0, init=False)
+    _after_caret: int = field(default=0, init=False, repr=False)
     """Counted from the end, so that the caret is there when a game sets `value`."""
-
-    @property
-    def halves(self) -> tuple[str, str]:
-        """The value before the caret, and after it."""
-        caret = max(len(self.value) - self.after_caret, 0)
-        return self.value[:caret], self.value[caret:]
 
 
 @dataclass(init=False)

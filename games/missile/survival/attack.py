@@ -1,7 +1,7 @@
 """Where missiles come from: salvo after salvo, each announced at the window's edge."""
 
 from dataclasses import dataclass
-from math import atan2, degrees, hypot
+from math import dist
 
 from engine import Entity, Events, Query, Rng, World
 from plugins.audio import PlaySound
@@ -101,6 +101,7 @@ def _launch_site(player: Transform, rng: Rng) -> Transform:
     while True:
         x, y = rng.uniform(MARGIN, WIDTH - MARGIN), rng.uniform(MARGIN, HEIGHT - MARGIN)
         x, y = rng.choice([(x, MARGIN), (x, HEIGHT - MARGIN), (MARGIN, y), (WIDTH - MARGIN, y)])
-        dx, dy = player.x - x, player.y - y
-        if hypot(dx, dy) >= FAIR_DISTANCE:
-            return Transform(x, y, degrees(atan2(dy, dx)))
+        if dist((x, y), (player.x, player.y)) >= FAIR_DISTANCE:
+            site = Transform(x, y)
+            site.angle = site.angle_to(player.x, player.y)
+            return site

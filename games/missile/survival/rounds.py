@@ -9,7 +9,7 @@ from plugins.collision import Collider
 from plugins.homing import Arrived, Homing
 from plugins.movement import Transform, Velocity
 from plugins.particles import Burst
-from plugins.render import Camera, Sprite
+from plugins.render import Camera, Color, Sprite
 from plugins.timers import During
 
 from ..options import Options
@@ -18,6 +18,7 @@ from ..pieces import HEIGHT, WIDTH, Pointer
 PLAYER_SPEED = 400
 PLAYER_RADIUS = 10
 RESTART_KEYS = ("space", "r", "return", "mouse_left")
+FIREBALL: list[Color] = ["#fa0000", "#ff8a2a", "white"]
 
 
 class Phase(Enum):
@@ -87,7 +88,7 @@ def end_on_hit(
     for arrival in arrivals:
         if world.has(arrival.target, Player):
             at = world.get(arrival.target, Transform)
-            world.send(Burst(at.x, at.y, 160, ["#fa0000", "#ff8a2a", "white"], speed=520, life=1.4))
+            world.send(Burst(at.x, at.y, 160, FIREBALL, speed=520, seconds=1.4))
             world.send(PlaySound("explosion.wav"))
             camera.shake(12, seconds=0.5)
             phase.set(Phase.OVER)

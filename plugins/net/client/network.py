@@ -57,18 +57,23 @@ class Hosting(Transient):
     port: int
 
 
-@dataclass
+@dataclass(kw_only=True)
 class Network(AutoResource):
     """This client's place in a room. Its methods only note a wish, so none of them waits."""
 
     status: Status = Status.OFFLINE
-    notice: str = ""  # a sentence for the screen, when the status is not ONLINE
-    side: str | None = None  # after a join as one of several, None until the seat is ours
-    address: str = ""  # when hosting, the URL to give a friend
-    seats: dict[str, str] = field(default_factory=dict)  # "present", "away" or "free", by side
+    notice: str = ""
+    """A sentence for the screen, when the status is not `ONLINE`."""
+    side: str | None = None
+    """After a join as one of several, None until the seat is ours."""
+    address: str = ""
+    """When hosting, the URL to give a friend."""
+    seats: dict[str, str] = field(default_factory=dict)
+    """For each side: "present", "away" or "free"."""
     state: dict[str, Any] = field(default_factory=dict)
-    outbox: list[dict[str, Any]] = field(default_factory=list)  # sent, and not yet answered
-    plan: Visit | Hosting | None = None  # internal
+    outbox: list[dict[str, Any]] = field(default_factory=list)
+    """Sent, and not yet answered."""
+    _plan: Visit | Hosting | None = None
     _last_id: int = 0
 
     @property
@@ -93,7 +98,7 @@ class Network(AutoResource):
 
     def host(
         self,
-        rules: type[Referee],
+        referee: type[Referee],
         side: str,
         *,
         port: int = DEFAULT_PORT,
@@ -101,17 +106,17 @@ class Network(AutoResource):
         bind: str = "0.0.0.0",
     ) -> None:
         """Run a server inside this program and join it, resuming an unfinished game if any."""
-        if side not in (*rules.sides, WATCH):
-            raise EngineError(f"there is no side {side!r}; choose from {(*rules.sides, WATCH)}")
+        if side not in (*referee.sides, WATCH):
+            raise EngineError(f"there is no side {side!r}; choose from {(*referee.sides, WATCH)}")
         if not 0 <= port <= 65535:
             raise EngineError(f"there is no port {port}; choose one from 0 (any) to 65535")
-        hosting = Hosting(rules, side, _as_json(settings or {}), bind, port)
-        rules.start(hosting.settings)  # refuses bad settings now, rather than in some later tick
+        hosting = Hosting(referee, side, _as_json(settings or {}), bind, port)
+        referee.start(hosting.settings)  # refuses bad settings now, not in some later tick
         self._begin(hosting, side, "Starting a server...")
 
     def leave(self) -> None:
         """Disconnect, and stop hosting. The seat stays ours, to be joined again."""
-        self.plan = None
+        self._plan = None
         self.status, self.notice, self.side, self.address = Status.OFFLINE, "", None, ""
         self.seats, self.state, self.outbox = {}, {}, []
 
@@ -129,7 +134,7 @@ class Network(AutoResource):
 
     def _begin(self, plan: Visit | Hosting, side: str | None, notice: str) -> None:
         self.leave()
-        self.plan = plan
+        self._plan = plan
         self.status, self.notice, self.side = Status.CONNECTING, notice, side
 
 

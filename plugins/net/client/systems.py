@@ -30,8 +30,8 @@ class Switchboard(AutoResource, Transient):
 
     def follow(self, network: Network, outside: Outside) -> None:
         """Connect to where `network` now wants to be, and post its new messages."""
-        if network.plan is not self._plan:
-            self._switch(network.plan, outside)
+        if network._plan is not self._plan:
+            self._switch(network._plan, outside)
         for message in network.outbox:
             if self._line is not None and message["id"] > self._last_posted:
                 self._line.post(message)

@@ -106,15 +106,6 @@ def test_a_trigger_is_pressed_once_when_pulled_firmly(app):
     assert seen == [(0, 0, 0), (1, 1, 0), (0, 1, 0), (0, 0, 1)]
 
 
-def test_a_diagonal_is_of_length_one(app):
-    actions = bound(app, west="a", east="d", north="w", south="s")
-    app.input.press("d")
-    app.input.press("w")
-    app.step()
-    direction = actions.direction("west", "east", "north", "south")
-    assert direction == pytest.approx((0.5**0.5, -(0.5**0.5)))
-
-
 def test_binding_again_replaces_the_keys(app):
     actions = bound(app, jump="space")
     actions.bind(jump="w")

@@ -32,7 +32,7 @@ def test_a_burst_makes_its_count_with_the_system_run_alone(world):
 
 
 def test_particles_last_from_half_their_life_to_all_of_it(app, world):
-    world.send(Burst(100, 100, count=1000, life=1))
+    world.send(Burst(100, 100, count=1000, seconds=1))
     counts = []
     for ticks in (29, 16, 16):
         app.step(ticks)
@@ -43,7 +43,7 @@ def test_particles_last_from_half_their_life_to_all_of_it(app, world):
 
 @pytest.mark.parametrize(("drag", "reach"), [(0, 100), (2, 50 * (1 - exp(-2)))])
 def test_they_fly_along_the_angle_as_far_as_speed_and_drag_allow(app, world, drag, reach):
-    world.send(Burst(100, 50, 500, speed=100, life=100, radius=1, angle=90, spread=0, drag=drag))
+    world.send(Burst(100, 50, 500, speed=100, seconds=100, radius=1, angle=90, spread=0, drag=drag))
     app.step(60)
     assert box(shot(app)) == pytest.approx((99, 49 + reach / 5, 101, 51 + reach), abs=1)
 
@@ -51,13 +51,13 @@ def test_they_fly_along_the_angle_as_far_as_speed_and_drag_allow(app, world, dra
 @pytest.mark.parametrize("tick_rate", [30, 1000])
 def test_they_fall_on_a_parabola_at_any_tick_rate(tick_rate):
     with stage(App(tick_rate=tick_rate)) as app:
-        app.world.send(Burst(100, 20, speed=0, life=9, gravity=800, drag=0))
+        app.world.send(Burst(100, 20, speed=0, seconds=9, gravity=800, drag=0))
         app.step(tick_rate // 2)
         assert centre(shot(app)) == pytest.approx((100, 120), abs=0.1)
 
 
 def test_they_shrink_and_fade(app, world):
-    world.send(Burst(100, 100, 1, RED, speed=0, life=1, radius=20))
+    world.send(Burst(100, 100, 1, RED, speed=0, seconds=1, radius=20))
     areas = []
     for _ in range(4):
         app.step(7)
@@ -138,7 +138,7 @@ def test_a_burst_at_no_number_is_not_drawn(app, world, value):
     [
         ({"count": -1}, "0 to 100,000"),
         ({"count": 10**9}, "0 to 100,000"),
-        ({"life": 0}, "life of some seconds"),
+        ({"seconds": 0}, "a time above 0"),
         ({"color": []}, "at least one"),
         ({"color": ["red", "ornge"]}, "did you mean 'orange'"),
     ],

@@ -271,6 +271,7 @@ def test_a_menu_too_large_for_the_window_shrinks_into_it(app):
         (lambda world: Button("Back", keys="escap"), "did you mean 'escape'"),
         (lambda world: Choice("Side", []), "at least one option"),
         (lambda world: Label(12), "give a str"),
+        (lambda world: Label("Hi", color="gould"), "did you mean 'gold'"),
         (lambda world: locate(world, "Play"), "no menu shows 'Play'"),
     ],
 )
