@@ -1,6 +1,7 @@
 """Code outside a package uses only what that package exports."""
 
 import ast
+import re
 from importlib import import_module
 from pathlib import Path
 
@@ -42,4 +43,5 @@ def test_an_internal_import_is_noticed():
 def test_each_export_is_in_the_manual(package):
     pages = [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]
     manual = "".join(page.read_text("utf-8") for page in pages)
-    assert [name for name in import_module(package).__all__ if name not in manual] == []
+    named = set(re.findall(r"\w+", " ".join(re.findall(r"`[^`\n]+`", manual))))
+    assert set(import_module(package).__all__) - named == set()
