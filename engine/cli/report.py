@@ -1,5 +1,6 @@
 """An error as its user should see it: their own frames, the cause, the system and the tick."""
 
+import re
 import sysconfig
 from pathlib import Path
 from traceback import FrameSummary, StackSummary, TracebackException
@@ -25,8 +26,10 @@ def describe(error: BaseException) -> str:
     if outside or isinstance(error, SyntaxError):
         trace.stack = StackSummary.from_list(outside)
     text = "".join(trace.format()).rstrip()
+    if not (hint := hint_for(error)):
+        return text
     message = f"{type(error).__name__}: {error}"
-    return text.replace(message, message + hint_for(error))
+    return re.sub(f"{re.escape(message)}.*", lambda _: message + hint, text)  # in place of Python's
 
 
 def _is_machinery(frame: FrameSummary) -> bool:
