@@ -274,8 +274,9 @@ def brawl():
     things = [app.world.spawn(Transform(span(), span()), Velocity(span(), 0)) for _ in range(3)]
     things += [app.world.spawn(Transform(span(), span())) for _ in range(3)]
     for _ in range(40):
-        settings = dice.choice([None, 200, 4000]), dice.choice([0, 9]), dice.random() < 0.5
-        chase = Homing(dice.choice(things), dice.uniform(0, 400), *settings)
+        limits = dice.choice([None, 200, 4000]), dice.choice([0, 9])
+        lead = dice.random() < 0.5
+        chase = Homing(dice.choice(things), dice.uniform(0, 400), *limits, lead=lead)
         things.append(app.world.spawn(chase, Transform(span(), span(), span())))
     for tick in range(90):
         app.world.get(things[3], Transform).x += 2
