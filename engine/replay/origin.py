@@ -63,7 +63,7 @@ class Whereabouts:
     def moved(self, game: Game) -> tuple[str, str]:
         """The folder that has moved with the game since: where it was, and where it is."""
         old, new = Path(self.absolute or game.path), game.path.resolve()
-        while old.name and old.name == new.name:
+        while old.name == new.name and old.parent.name and new.parent.name:  # short of the root
             old, new = old.parent, new.parent
         return str(old), str(new)
 
@@ -75,7 +75,7 @@ def this_platform() -> dict[str, str]:
     from importlib.metadata import version
 
     system = " ".join(filter(None, (sys.platform, platform.machine(), *platform.libc_ver())))
-    libraries = {name: version(name) for name in _LIBRARIES}
+    libraries = {"engine": version("engine2d")} | {name: version(name) for name in _LIBRARIES}
     return {"system": system, "python": platform.python_version(), **libraries}
 
 

@@ -11,6 +11,7 @@ from typing import Any, Self
 from engine.errors import EngineError
 from engine.replay import answers
 from engine.replay.origin import this_platform
+from engine.replay.owners import could_be_new_in_the_engine
 from engine.replay.reading import Replay
 from engine.replay.recorder import Recorder
 from engine.replay.setup import Setup
@@ -122,6 +123,8 @@ class Player(Observer):
         advance(self._expected, *self.replay.checkpoints[self.tick])
         self._tracker.update()
         found = differences(self._expected, self._tracker.state, self._alike)
+        if self.replay.header.platform.get("engine") != this_platform()["engine"]:
+            found = (each for each in found if not could_be_new_in_the_engine(each, self.app.world))
         if fields := list_differences(found, "recorded", "now"):
             self.comparing = False
             raise MismatchError(
@@ -141,7 +144,6 @@ class Player(Observer):
 
     def _platforms(self) -> str:
         then, now = self.replay.header.platform, this_platform()
-        other = [
-            f"{key} {then.get(key)} (here {now[key]})" for key in now if then.get(key) != now[key]
-        ]
+        keys = (key for key in now if key in then and then[key] != now[key])
+        other = [f"{key} {then[key]} (here {now[key]})" for key in keys]
         return f"It was recorded with {', '.join(other)}.\n" if other else ""

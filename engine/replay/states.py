@@ -11,19 +11,24 @@ from typing import Any, NamedTuple, TypeAlias
 Flat: TypeAlias = dict[str, Any]
 """`state()` in one dict: entities by number and resources by name."""
 
+Place: TypeAlias = tuple[str | int, ...]
+"""The keys and indices that lead to one value in a flat state."""
+
 Alike: TypeAlias = Callable[[Any, Any], bool]
 """Whether two unequal values are to pass as the same."""
 
 RELATIVE_TOLERANCE, ABSOLUTE_TOLERANCE = 1e-9, 1e-6
 MOST_SHOWN = 20
+ABSENT: Any = object()
+"""Stands in a `Difference` for what one state lacks."""
+
 _WIDEST = 120
-_ABSENT: Any = object()
 
 
 class Difference(NamedTuple):
     """One field with two values."""
 
-    path: tuple[str | int, ...]
+    path: Place
     old: Any
     new: Any
 
@@ -31,14 +36,14 @@ class Difference(NamedTuple):
 def differences(old: Any, new: Any, alike: Alike | None = None) -> Iterator[Difference]:
     """Each field in which two states differ. NaN is the same as NaN."""
 
-    def walk(path: tuple[str | int, ...], old: Any, new: Any) -> Iterator[Difference]:
+    def walk(path: Place, old: Any, new: Any) -> Iterator[Difference]:
         if old == new or (old != old and new != new):
             return
         if isinstance(old, list) and isinstance(new, list):
             old, new = dict(enumerate(old)), dict(enumerate(new))
         if isinstance(old, dict) and isinstance(new, dict):
             for key in {**old, **new}:
-                yield from walk((*path, key), old.get(key, _ABSENT), new.get(key, _ABSENT))
+                yield from walk((*path, key), old.get(key, ABSENT), new.get(key, ABSENT))
         elif alike is None or not alike(old, new):
             yield Difference(path, old, new)
 
@@ -65,7 +70,7 @@ def list_differences(found: Iterator[Difference], first: str, second: str) -> st
     return "\n".join(lines)
 
 
-def place(path: tuple[str | int, ...]) -> str:
+def place(path: Place) -> str:
     """A field in words, such as `entity 3 Transform.x` or `resource Score.best[0]`."""
     top, *steps = path
     field = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps)
@@ -75,5 +80,5 @@ def place(path: tuple[str | int, ...]) -> str:
 
 
 def _show(value: object) -> str:
-    text = "absent" if value is _ABSENT else json.dumps(value, ensure_ascii=False)
+    text = "absent" if value is ABSENT else json.dumps(value, ensure_ascii=False)
     return text if len(text) <= _WIDEST else f"{text[:_WIDEST]}..."

@@ -4,9 +4,11 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from types import ModuleType
 
 import pytest
 
+from engine.loading.game import Game
 from engine.replay import origin
 from engine.testing import click, tap
 
@@ -149,6 +151,14 @@ def test_the_game_is_found_after_the_project_has_moved(project, monkeypatch, nam
         assert headless(project, moved / path).status == 0
     else:
         assert "which is not here; run this in the game's project" in headless(project, path).err
+
+
+@pytest.mark.parametrize(("was", "now"), [("/app", "/home/me/app"), ("/home/me/app", "/app")])
+def test_a_project_can_move_to_and_from_the_top_of_the_disk(was, now):
+    game = Game(ModuleType(f"{now}/game.py"))
+    game.module.__file__ = f"{now}/game.py"
+    moved = origin.Whereabouts("game.py", f"{was}/game.py").moved(game)
+    assert f"{was}/levels/1.txt".replace(*moved) == f"{now}/levels/1.txt"
 
 
 def test_a_renamed_game_is_named_once_with_update(project):
