@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from zlib import crc32
 
 from engine.check.faults import FaultError, label
-from engine.check.numbers import Path, bad_numbers
-from engine.replay.states import Flat, differences, list_differences, place
+from engine.check.numbers import bad_numbers
+from engine.replay.states import Flat, Place, differences, list_differences, place
 from engine.replay.tracker import Tracker
 from engine.resources.time import Time
 from engine.resources.window import Window
@@ -28,7 +28,7 @@ CHANGES_A_TICK = 40
 class Watchdog(Observer):
     """Raises a `FaultError` for a bad number, and for a `DRAW` system that changes state.
 
-    It draws a frame at tick `first_frame` and then each `frames_every` ticks, or never for 0. From
+    It draws a frame before tick `first_frame`, then each `frames_every` ticks, or never for 0. From
     tick `closely_from` on it also looks after each system, to say which is at fault.
     """
 
@@ -44,11 +44,18 @@ class Watchdog(Observer):
         self._drawing = False
         self._unseen: set[str] = set()
         """The entries that single systems have changed since the latest look."""
-        self._blamed: dict[Path, Scheduled] = {}
+        self._blamed: dict[Place, Scheduled] = {}
         """The system that first spoilt each field. Under () is the first to change one in DRAW."""
         app.observers.append(self)
         if closely_from <= 0:
             self._unseen.update(self._tracker.update()[0])
+
+    def before_tick(self) -> None:
+        """Draw now, as a window's frame can see the input that the next tick will get."""
+        just_looked = self._latest_look[0] == self._tick
+        if self._frames_every and just_looked and self._tick >= self._frame_at:
+            self._frame_at = self._tick + self._frames_every
+            self._draw()
 
     def after_tick(self) -> None:
         if self._tick >= min(self._look_at, self._closely_from):
@@ -69,7 +76,7 @@ class Watchdog(Observer):
 
     def look(self) -> None:
         """Examine the state, unless that has been done since the latest tick."""
-        latest, digest = self.digests[-1] if self.digests else (0, 0)
+        latest, digest = self._latest_look
         if latest == self._tick:
             return
         changed, gone = self._tracker.update()
@@ -80,15 +87,16 @@ class Watchdog(Observer):
             self._refuse_bad_numbers(changed)
         self._unseen.clear()
         self._blamed.clear()
-        if self._frames_every and self._tick >= self._frame_at:
-            self._frame_at = self._tick + self._frames_every
-            self._draw()
         self._look_at = self._tick + 1 + (len(changed) // CHANGES_A_TICK if latest else 0)
         self.digests.append((self._tick, crc32(text.encode(), digest)))
 
     @property
     def _tick(self) -> int:
         return self._app.world.resource(Time).tick
+
+    @property
+    def _latest_look(self) -> tuple[int, int]:
+        return self.digests[-1] if self.digests else (0, 0)
 
     def _refuse_bad_numbers(self, changed: Flat) -> None:
         found = list(bad_numbers(changed, self._app.world))
@@ -114,16 +122,19 @@ class Watchdog(Observer):
         after = self._tracker.state | self._on_the_way()
         if fields := list_differences(differences(before, after), "before", "after"):
             author = label(self._blamed[()]) if () in self._blamed else "a DRAW system"
+            mend = "Make the change in UPDATE, or keep it in a Transient resource."
+            if any(key.isidentifier() for key in after.keys() - before.keys()):
+                mend = "Insert that resource in the plugin, before any frame asks for it."
             raise FaultError(
                 "a DRAW system that changes state",
                 "DRAW",
                 f"{author} changes state in the frame at tick {self._tick}:\n{fields}\n"
-                "The game would go differently at each frame rate. Make the change in UPDATE, or "
-                "keep it in a Transient resource.",
+                f"The game would go differently at each frame rate. {mend}",
             )
 
     def _on_the_way(self) -> Flat:
         """What a system has set going that is not state yet."""
         world = self._app.world
         sent = {f"count of {k.__name__} events": c.end for k, c in world._channels.items() if c.end}
-        return sent | {f"next {k.__name__}": s.name for k, s in world._resources.pending.items()}
+        states = {f"next {k.__name__}": s.name for k, s in world._resources.pending.items()}
+        return sent | states | {"next entity": world._store.context.next_entity()}

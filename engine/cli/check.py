@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from engine.cli.arguments import count, game_parser, parse_game
 from engine.cli.progress import progress
+from engine.errors import EngineError
 from engine.replay.setup import Setup
 from engine.replay.writing import command_for, refuse_other_file, unused
 
@@ -39,6 +40,11 @@ def check(argv: list[str]) -> int:
     if result.sighting:
         _report_fault(game.name, result.sighting, flags.record or _replay_path(game.name))
         return 1
+    if not result.ticks:
+        raise EngineError(
+            f"{game.name} quits before its first tick, so nothing was checked; "
+            "see why with `engine run`, and give it the options that it needs"
+        )
     _report_play(game.name, result, flags)
     if idle := [system for system in dict.fromkeys(systems) if system not in result.systems]:
         print("Systems that never ran:", *idle, sep="\n  ")

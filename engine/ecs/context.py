@@ -68,6 +68,10 @@ class Context:
             esper.switch_world(self.name)
         return esper._cache_dirty or _Probe not in self._caches[0]
 
+    def next_entity(self) -> int:
+        """The number that the next spawn will get. A `count` shows it only in its `repr`."""
+        return int(repr(self._counter).removeprefix("count(").removesuffix(")"))
+
     def keep_counting(self) -> None:
         """`esper.clear_database` numbers entities from 1 again, but no number is to be reused."""
         if esper._entity_count is not self._counter:

@@ -88,6 +88,7 @@ def test_a_collider_that_crosses_a_wall_fails_the_check_of_the_plugin(project):
     [
         ("world.get(1, Dot).y += 1", "entity 1 Dot.y: before 0.0, after 1.0"),
         ("world.resource(Rng).random()", "resource Rng: before"),
+        ("world.despawn(world.spawn(Dot()))", "next entity: before 2, after 3"),
         ("world.send(Dot())", "count of Dot events: before absent, after 1"),
     ],
 )
@@ -103,7 +104,38 @@ def test_a_draw_system_that_changes_state_is_named(project, deed, field):
     project.game(source, DRAW="innocent, sneak")
     done = check(project)
     assert done.status == 1 and field in done.out
-    assert "system 'sneak' (DRAW) changes state" in done.out and steps(done) == ["press d"]
+    assert "system 'sneak' (DRAW) changes state" in done.out
+    assert steps(done) == ["hold d for 2 ticks"]  # the first frame is between those two
+
+
+def test_a_draw_system_that_acts_on_a_press_is_shrunk_to_it_and_replays(project):
+    source = """
+        def toggle(dots: Query[Dot], keys: Input):
+            dots.single().y += keys.pressed("d")
+    """
+    project.game(source, DRAW="toggle")
+    done = check(project)
+    assert "system 'toggle' (DRAW) changes state" in done.out and steps(done) == ["press d"]
+    assert "'toggle' (DRAW)" in project.engine("replay", "game-fault.replay", "--headless").err
+
+
+def test_a_resource_that_is_made_by_the_first_frame_gets_its_own_advice(project):
+    source = """
+        class Ink(AutoResource):
+            pass
+
+        def paint(world: World):
+            world.resource(Ink)
+    """
+    project.game(source, DRAW="paint")
+    done = check(project)
+    assert "resource Ink: before absent" in done.out and "Insert that resource" in done.out
+
+
+def test_a_game_that_quits_before_its_first_tick_does_not_pass(project):
+    project.game("def leave():\n    sys.exit('no level')", START="leave")
+    done = check(project)
+    assert done.status == 1 and "nothing was checked" in done.err
 
 
 def test_an_exception_in_a_frame_after_a_drag_is_found(project):
