@@ -34,7 +34,11 @@ class Times:
         return quantiles(self.samples, n=100, method="inclusive")[-1]
 
     def __str__(self) -> str:
-        return f"{self.median * 1e3:.3g} ms (p99 {self.p99 * 1e3:.3g})"
+        return f"{_milliseconds(self.median)} ms (p99 {_milliseconds(self.p99)})"
+
+
+def _milliseconds(seconds: float) -> str:
+    return f"{float(f'{seconds * 1e3:.3g}'):,g}"
 
 
 def in_turn(*sides: Callable[[], object], rounds: int = 10, calls: int = 10) -> list[Times]:

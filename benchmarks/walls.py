@@ -183,9 +183,11 @@ def measure() -> Iterator[Row]:
     ratio = f"{ours.median / spread.median:.1f}x the time"
     yield Row(f"{work}, all in one spot", ratio, detail=f"{ours} against {spread} spread out")
     yield scaling(work, lambda count: our_circles(scatter(count)), 10_000)
+    yield scaling("The same on bare pymunk", lambda count: pymunk_circles(scatter(count)), 10_000)
     for name, piled in (("in a pile", True), ("flying among 400 walls", False)):
         sides = our_bodies(2000, piled), our_bodies(2000, piled, True), pymunk_bodies(2000, piled)
         ours, read, theirs = in_turn(*sides, rounds=20)
         yield at_most(f"2,000 rigid bodies {name}", ours, theirs, 1.5)
         yield at_most(f"2,000 rigid bodies {name}, with every `Touch` read", read, theirs)
     yield scaling("2,000 rigid bodies", lambda count: our_bodies(count, piled=False), 2000)
+    yield scaling("The same on bare pymunk", lambda count: pymunk_bodies(count, piled=False), 2000)

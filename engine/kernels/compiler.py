@@ -16,7 +16,7 @@ from typing import Any
 @cache
 def announce() -> None:
     """Say once why the game does not start at once."""
-    print("engine: compiling for a large scene (slow only the first time)", file=sys.stderr)
+    print("engine: compiling for a large scene (slowest the first time)", file=sys.stderr)
 
 
 def compile_for(function: Callable[..., Any], arguments: Sequence[Any]) -> Any:
