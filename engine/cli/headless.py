@@ -3,6 +3,7 @@
 import sys
 from time import perf_counter
 
+from engine.cli.progress import progress
 from engine.resources.window import Quit
 from engine.runtime.app import App
 
@@ -25,15 +26,12 @@ class Headless:
         self.app.step(0)
         if not self._run_for(_QUIET_SECONDS if sys.stderr.isatty() else float("inf")):
             return
-        from rich.console import Console
-        from rich.progress import MofNCompleteColumn, Progress
-
-        columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-        with Progress(*columns, console=Console(stderr=True), redirect_stdout=False) as bar:
-            task = bar.add_task("ticks", total=self._limit, completed=self._done)
-            while self._run_for(0.1):
-                bar.update(task, completed=self._done)
-            bar.update(task, completed=self._done)
+        with progress("ticks", self._limit, done=self._done, keep=True) as advance:
+            more = True
+            while more:
+                before = self._done
+                more = self._run_for(0.1)
+                advance(self._done - before)
 
     def _run_for(self, seconds: float) -> bool:
         """Returns whether there is more to do."""

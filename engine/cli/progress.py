@@ -6,8 +6,10 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def progress(title: str, total: int) -> Iterator[Callable[[int], None]]:
-    """Gives a function to call with each amount done. The bar is gone afterwards."""
+def progress(
+    title: str, total: int | None, *, done: int = 0, keep: bool = False
+) -> Iterator[Callable[[int], None]]:
+    """Gives a function to call with each amount done. The bar goes afterwards, unless `keep`."""
     if not sys.stderr.isatty():
         yield lambda amount: None
         return
@@ -16,7 +18,7 @@ def progress(title: str, total: int) -> Iterator[Callable[[int], None]]:
 
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(
-        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
+        *columns, console=Console(stderr=True), transient=not keep, redirect_stdout=False
     ) as bar:
-        task = bar.add_task(title, total=total)
+        task = bar.add_task(title, total=total, completed=done)
         yield lambda amount: bar.advance(task, amount)
