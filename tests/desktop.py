@@ -60,7 +60,7 @@ class Desktop:
         return self.processes[-1]
 
     def start_window_manager(self):
-        """Full screen needs one."""
+        """Full screen and the close button need one."""
         require("openbox")
         self.start("openbox")
         wait_for(lambda: self.xdotool("get_num_desktops", check=False), "openbox")
@@ -128,6 +128,13 @@ class GameWindow:
         self.move(end)
         self.xdotool("mouseup", 1)
 
+    def press_close_button(self):
+        """Not by Alt+F4: the first key on a new screen changes the keymap, and while openbox
+        binds its shortcuts again they go to the game.
+        """
+        require("wmctrl")
+        subprocess.run(["wmctrl", "-i", "-c", self.id], env=self.desktop.env, check=True)
+
     def photograph(self):
         """What the screen shows of the window, as a pygame surface."""
         import pygame
@@ -141,6 +148,10 @@ class GameWindow:
         """Give the game `settle` seconds to take its input, then Ctrl+C. Returns its state."""
         time.sleep(settle)
         self.process.send_signal(signal.SIGINT)
+        return self.last_state()
+
+    def last_state(self):
+        """Wait for the game to end, and return its state."""
         self.process.wait(PATIENCE)
         return json.loads(self.state_file.read_text())
 

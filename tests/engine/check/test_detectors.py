@@ -250,7 +250,7 @@ def test_a_pile_is_a_warning_even_among_entities_that_come_and_go(project):
 def test_a_game_that_dies_or_hangs_is_reported_with_its_seed(project, deed, words):
     source = f"""
         def stall(time: Time):
-            if time.tick == 19:
+            if time.tick == 19 and {words == "hung"}:
                 sys.modules["engine.check.trial"].PATIENCE = 0.2
             if time.tick == 30:
                 {deed}

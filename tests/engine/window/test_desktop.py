@@ -1,11 +1,10 @@
 """The real window, on a virtual screen."""
 
-import json
 from pathlib import Path
 
 import pytest
 
-from tests.desktop import PATIENCE, wait_for
+from tests.desktop import wait_for
 
 GAME = """
 from dataclasses import dataclass, field
@@ -64,9 +63,9 @@ def test_closing_the_window_writes_the_state_and_the_screenshot(desktop, game, t
     desktop.start_window_manager()
     window = desktop.run(game, "--screenshot", "last.png")
     shows(window, (5, 5), WHITE)
-    window.key("alt+F4")
-    assert window.process.wait(PATIENCE) == 0
-    assert json.loads(window.state_file.read_text())["resources"]["Seen"] == {"clicks": []}
+    window.press_close_button()
+    assert window.last_state()["resources"]["Seen"] == {"clicks": []}
+    assert window.process.returncode == 0
     assert Path(tmp_path, "last.png").read_bytes().startswith(b"\x89PNG")
 
 

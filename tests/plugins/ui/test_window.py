@@ -16,7 +16,8 @@ def test_a_real_keyboard_and_mouse_fill_in_a_menu(desktop):
     for key in ("BackSpace", "Tab", "Right"):
         window.key(key)
     window.click(greet)
-    state = window.close()
+    window.key("Escape")  # quits, once all the input before it has been taken
+    state = window.last_state()
     [menu] = [entity["Menu"] for entity in state["entities"].values()]
     assert menu["rows"][1]["widgets"][0]["text"] == "Hello, Ada L!"
     assert state["resources"]["Volume"]["music"] == 1
