@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import Generic, TypeVar
 
@@ -9,6 +10,9 @@ from engine.ecs.store import refuse_class
 from engine.errors import EngineError
 
 E = TypeVar("E")
+
+_MOST_KEPT = 100_000
+"""Events of skipped ticks that wait for one reader. A headless run may never draw a frame."""
 
 
 class Channel(Generic[E]):
@@ -52,6 +56,10 @@ class Events(Generic[E]):
             raise EngineError(f"Events takes one class, not {kind!r}; add a parameter for each")
         self._kind, self._channel = kind, channel
         self._start = self._end = 0
+        self._kept: deque[E] = deque(maxlen=_MOST_KEPT)
+        """For the system's next run: the events of ticks in which it did not run."""
+        self._earlier: list[E] = []
+        """For this run: what had been kept."""
 
     def send(self, event: E) -> None:
         """Send one event."""
@@ -66,10 +74,20 @@ class Events(Generic[E]):
         self._channel.parcels.append(events if isinstance(events, Iterator) else tuple(events))
 
     def __iter__(self) -> Iterator[E]:
-        return iter(self._channel.read(self._start, self._end))
+        return iter(self._new())
 
     def __len__(self) -> int:
-        return len(self._channel.read(self._start, self._end))
+        return len(self._new())
+
+    def _new(self) -> list[E]:
+        events = self._channel.read(self._start, self._end)
+        return self._earlier + events if self._earlier else events
 
     def _advance(self) -> None:
         self._start, self._end = self._end, self._channel.end
+        self._earlier = list(self._kept)
+        self._kept.clear()
+
+    def _keep(self) -> None:
+        start, self._end = self._end, self._channel.end
+        self._kept += self._channel.read(start, self._end)

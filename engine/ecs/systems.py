@@ -87,6 +87,11 @@ class Bound:
         finally:
             world._store.notice_raw_calls()
 
+    def keep_events(self) -> None:
+        """Show this system the events sent so far, however many ticks pass before it runs."""
+        for reader in self._readers:
+            reader._keep()
+
     def drop_events(self) -> None:
         """Never show this system the events sent so far."""
         for reader in self._readers:

@@ -46,6 +46,7 @@ class Runner:
         self._version = -1
         self._open: dict[Scheduled, None] = {}
         self._in_tick: list[Scheduled] = []
+        self._in_frame: list[Bound] = []
 
     def adopt(self, schedule: list[Scheduled]) -> None:
         """Run this schedule from now on."""
@@ -83,6 +84,8 @@ class Runner:
         self._change_states()
         for observer in self._observers:
             observer.before_tick()
+        for system in self._in_frame:
+            system.keep_events()
         for channel in world._channels.values():
             channel.begin_tick()
         self._run(self._in_tick)
@@ -149,6 +152,7 @@ class Runner:
         was_open = self._open
         self._open = dict.fromkeys(filter(self._admits, self._bound))
         self._in_tick = [entry for entry in self._open if entry.moment in TICK]
+        self._in_frame = [self._bound[entry] for entry in self._open if entry.moment is Stage.DRAW]
         if self._version >= 0:
             for entry in self._open.keys() - was_open.keys():
                 self._bound[entry].drop_events()

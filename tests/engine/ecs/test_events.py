@@ -1,3 +1,4 @@
+from collections import Counter
 from dataclasses import dataclass
 from enum import Enum
 
@@ -67,6 +68,40 @@ def test_an_event_sent_on_entering_a_state_reaches_that_states_systems(app):
     app.add(Stage.INPUT, listener(heard), when=Phase.ON)
     app.step(3)
     assert heard == [(0, 1)]
+
+
+@pytest.mark.parametrize("ticks_a_frame", [(1, 1, 1), (0, 1, 0, 0, 1), (2, 15, 0, 3)])
+def test_a_draw_system_sees_each_event_once_however_frames_fall(app, ticks_a_frame):
+    heard = []
+    app.add(Stage.UPDATE, send)
+    app.add(Stage.DRAW, listener(heard))
+    for ticks in ticks_a_frame:
+        app.step(ticks)
+        app.screenshot()
+    assert [sent for sent, _ in heard] == list(range(sum(ticks_a_frame)))
+
+
+def test_events_kept_for_a_frame_are_dropped_if_its_system_is_gated_off(app):
+    heard = []
+    app.add(Stage.UPDATE, send)
+    app.add(Stage.DRAW, listener(heard), when=Phase.ON)
+    for phase in (Phase.ON, Phase.OFF, Phase.ON):
+        app.insert(phase)
+        app.step(3)
+    app.screenshot()
+    assert [sent for sent, _ in heard] == [6, 7, 8]
+
+
+def test_events_do_not_pile_up_for_a_frame_that_never_comes(app):
+    def flood(pings: Events[Ping], time: Time):
+        pings.send_all([Ping(time.tick)] * 50_000)
+
+    heard = []
+    app.add(Stage.UPDATE, flood)
+    app.add(Stage.DRAW, listener(heard))
+    app.step(10)
+    app.screenshot()
+    assert Counter(sent for sent, _ in heard) == {7: 50_000, 8: 50_000, 9: 50_000}
 
 
 def test_a_system_run_alone_sees_each_event_once(world):
