@@ -12,6 +12,7 @@ import numpy as np
 from engine.check.faults import label
 from engine.check.script import Script
 from engine.check.trial import Trial, Watch
+from engine.check.watchdog import next_states
 from engine.ecs.snapshot import by_name
 from engine.replay.setup import Setup
 from engine.replay.states import Flat, differences, list_differences
@@ -99,7 +100,7 @@ class _Tracer(Observer):
 
     def _note(self, system: str) -> None:
         world = self._world
-        sent: Flat = {f"next {k.__name__}": s.name for k, s in world._resources.pending.items()}
+        sent = next_states(world)
         for kind, channel in world._channels.items():
             if events := channel.read(self._read.get(kind, 0), channel.end):
                 sent[f"event {kind.__name__}"] = [by_name([e]).get(kind.__name__) for e in events]

@@ -10,6 +10,7 @@ from zlib import crc32
 
 from engine.check.faults import FaultError, label
 from engine.check.numbers import bad_numbers
+from engine.ecs.world import World
 from engine.replay.states import Flat, Place, differences, list_differences, place
 from engine.replay.tracker import Tracker
 from engine.resources.time import Time
@@ -136,5 +137,9 @@ class Watchdog(Observer):
         """What a system has set going that is not state yet."""
         world = self._app.world
         sent = {f"count of {k.__name__} events": c.end for k, c in world._channels.items() if c.end}
-        states = {f"next {k.__name__}": s.name for k, s in world._resources.pending.items()}
-        return sent | states | {"next entity": world._store.context.next_entity()}
+        return sent | next_states(world) | {"next entity": world._store.context.next_entity()}
+
+
+def next_states(world: World) -> Flat:
+    """The changes of state that have been asked for, and not yet made."""
+    return {f"next {kind.__name__}": state.name for kind, state in world._resources.pending.items()}

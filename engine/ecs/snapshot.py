@@ -17,7 +17,8 @@ from engine.ecs.world import World
 from engine.resources.time import Time
 
 _OMITTED: Any = object()
-_SCALARS = frozenset({int, float, str, bool, type(None)})
+SCALARS = frozenset({int, float, str, bool, type(None)})
+"""The types that are JSON data as they are."""
 _MAX_DEPTH = 64
 """A longer chain of objects is cut off, well before Python's limit on recursion."""
 _KEY_DEPTH = 4
@@ -58,7 +59,7 @@ class _Walk:
 
     def plain(self, value: Any) -> Any:
         """`value` as JSON data, or `_OMITTED`."""
-        if type(value) in _SCALARS:
+        if type(value) in SCALARS:
             return value
         if isinstance(value, Transient | World | ModuleType):
             return _OMITTED
@@ -107,7 +108,7 @@ class _Walk:
 
     def _key(self, key: object, place: int) -> str:
         """A key that is no data, such as a class, goes by its name or else by its place."""
-        if type(key) in _SCALARS:
+        if type(key) in SCALARS:
             return str(key)
         data = _Walk(min(self._depth_left, _KEY_DEPTH)).plain(key)
         return getattr(key, "__name__", f"#{place}") if data is _OMITTED else str(data)

@@ -11,14 +11,13 @@ from pathlib import PurePath
 from typing import Any, TypeAlias
 
 from engine.ecs.resources import Transient
-from engine.ecs.snapshot import by_name
+from engine.ecs.snapshot import SCALARS, by_name
 from engine.ecs.world import World
 from engine.replay.states import Flat
 
 Mark: TypeAlias = Any
 """An object's class and the values of its fields. While that stays equal, so does its state."""
 
-_SCALARS = frozenset({int, float, str, bool, type(None)})
 _UNKNOWN = object()
 """Stands for a mark that holds something which can change in place."""
 
@@ -79,7 +78,7 @@ class Tracker:
 
     def _describe(self, thing: object, mark: Mark) -> tuple[Flat, Mark]:
         """Its state by name, and the mark to remember it by."""
-        if type(mark) is tuple and _SCALARS.issuperset(map(type, mark[1:])):
+        if type(mark) is tuple and SCALARS.issuperset(map(type, mark[1:])):
             kind = mark[0]
             return {
                 kind.__name__: dict(zip(self._markers.names[kind], mark[1:], strict=True))
@@ -125,7 +124,7 @@ def _same(new: list[Mark], old: list[Mark] | None) -> bool:
 
 
 def _is_fixed(value: Any) -> bool:
-    if type(value) in _SCALARS or isinstance(value, type | PurePath | bytes):
+    if type(value) in SCALARS or isinstance(value, type | PurePath | bytes):
         return True
     if hasattr(value, "__state__"):
         return False

@@ -60,7 +60,7 @@ def detail(
     for side in Side:
         if network.seats.get(side) == "away" and not match.finished:
             lines += [f"{side.title()} has lost the connection, and keeps the seat."]
-    if free := [side.title() for side in Side if network.seats.get(side) == "free"]:
+    if free := _free_seats(network):
         lines += [f"Waiting for {' and '.join(free)} to join."]
     return Line("\n".join(filter(None, lines)))
 
@@ -69,7 +69,7 @@ def invitation(network: Network) -> str:
     """Return the words above the room's address."""
     if network.status is not Status.ONLINE:
         return "The room is at"
-    free = [side.title() for side in Side if network.seats.get(side) == "free"]
+    free = _free_seats(network)
     return f"A friend can join as {' or '.join(free)} at" if free else "A friend can watch at"
 
 
@@ -99,3 +99,7 @@ def clock_face(seconds: float) -> str:
     if minutes < 60:
         return f"{minutes}:{whole:02}"
     return f"{minutes // 60}:{minutes % 60:02}:{whole:02}"
+
+
+def _free_seats(network: Network) -> list[str]:
+    return [side.title() for side in Side if network.seats.get(side) == "free"]
