@@ -1,5 +1,6 @@
 """The names of keys, buttons and sticks."""
 
+from collections.abc import Sequence
 from string import ascii_lowercase, digits, punctuation
 
 from engine.errors import EngineError, suggest
@@ -24,6 +25,9 @@ EITHER_SIDE = {name: (f"left {name}", f"right {name}") for name in ("ctrl", "shi
 # To pygame "enter" is the keypad's key alone, which is not what a game means by it.
 EITHER_SIDE["enter"] = ("return", "enter")
 
+PHYSICAL = {name: f"key_{name}" for name in f"{ascii_lowercase}{digits}-=[]\\;'`,./"}
+"""The keys that a layout can rename: from the name on a US keyboard to the name of the place."""
+
 NAMES = frozenset(
     {
         *ascii_lowercase,
@@ -39,6 +43,7 @@ NAMES = frozenset(
         *(side for sides in EITHER_SIDE.values() for side in sides),
         *filter(None, MOUSE_BUTTONS),
         *PAD_BUTTONS,
+        *PHYSICAL.values(),
     }
 )
 
@@ -48,15 +53,27 @@ def is_key(name: object) -> bool:
     return isinstance(name, str) and (name in NAMES or (len(name) == 1 and name.islower()))
 
 
+def is_physical(name: str) -> bool:
+    """Whether `name` stands for a place on the keyboard."""
+    return name.startswith("key_")
+
+
+def names_of(given: Sequence[str]) -> tuple[str, ...]:
+    """All the names of the key in a press or release. A name alone implies a US layout."""
+    if len(given) == 1 and given[0] in PHYSICAL:
+        return given[0], PHYSICAL[given[0]]
+    return tuple(given)
+
+
 def keys_meant_by(name: str) -> tuple[str, ...]:
     """The keys that `name` stands for: itself, or both keys of that name."""
     if not is_key(name):
-        mend = suggest(str(name), NAMES) or "; use pygame's key names, such as 'space' or 'left'"
-        raise EngineError(f"there is no key {name!r}{mend}")
+        hint = suggest(str(name), NAMES) or "; use pygame's key names, such as 'space' or 'left'"
+        raise EngineError(f"there is no key {name!r}{hint}")
     return EITHER_SIDE.get(name, (name,))
 
 
 def check_axis(name: str) -> None:
     if name not in PAD_AXES:
-        mend = suggest(name, PAD_AXES) or f"; use one of {', '.join(PAD_AXES)}"
-        raise EngineError(f"there is no stick or trigger {name!r}{mend}")
+        hint = suggest(name, PAD_AXES) or f"; use one of {', '.join(PAD_AXES)}"
+        raise EngineError(f"there is no stick or trigger {name!r}{hint}")

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import TypeVar
 
+from engine.resources.input import Input
+from engine.resources.players import Players
 from engine.runtime.app import App
 from engine.runtime.runner import Observer
 
@@ -10,32 +12,48 @@ E = TypeVar("E")
 Point = tuple[float, float]
 
 
-def tap(app: App, *keys: str, ticks: int = 1) -> None:
+def tap(app: App, *keys: str, ticks: int = 1, player: int | None = None) -> None:
     """Hold keys together for `ticks` ticks, then let them go for one."""
+    controls = _input_of(app, player)
     for key in keys:
-        app.input.press(key)
+        controls.press(key)
     app.step(ticks)
     for key in keys:
-        app.input.release(key)
+        controls.release(key)
     app.step()
 
 
-def click(app: App, x: float, y: float, button: str = "mouse_left") -> None:
+def click(
+    app: App, x: float, y: float, button: str = "mouse_left", *, player: int | None = None
+) -> None:
     """Click at a point, which takes two ticks."""
-    app.input.move_mouse(x, y)
-    tap(app, button)
+    _input_of(app, player).move_mouse(x, y)
+    tap(app, button, player=player)
 
 
-def drag(app: App, start: Point, end: Point, *, ticks: int = 4, button: str = "mouse_left") -> None:
+def drag(
+    app: App,
+    start: Point,
+    end: Point,
+    *,
+    ticks: int = 4,
+    button: str = "mouse_left",
+    player: int | None = None,
+) -> None:
     """Press at `start`, move to `end` in `ticks` even steps, and let go, a tick for each."""
-    app.input.move_mouse(*start)
-    app.input.press(button)
+    controls = _input_of(app, player)
+    controls.move_mouse(*start)
+    controls.press(button)
     app.step()
     for left in reversed(range(ticks)):
-        app.input.move_mouse(*(b - (b - a) * left / ticks for a, b in zip(start, end, strict=True)))
+        controls.move_mouse(*(b - (b - a) * left / ticks for a, b in zip(start, end, strict=True)))
         app.step()
-    app.input.release(button)
+    controls.release(button)
     app.step()
+
+
+def _input_of(app: App, player: int | None) -> Input:
+    return app.input if player is None else app.world.resource(Players)[player]
 
 
 def collect(app: App, kind: type[E]) -> list[E]:
