@@ -87,13 +87,13 @@ def compare(work: str, missiles: int, target: float | None = None, calls: int = 
     class InTurn(Loop):
         """After its first frame, it runs frames of one tick each on demand."""
 
-        def _frame(self, seconds: float) -> None:
-            ours = partial(super()._frame, 1 / 60)
+        def frame(self, seconds: float) -> None:
+            ours = partial(super().frame, 1 / 60)
             if seconds:
                 times.extend(in_turn(ours, theirs, rounds=6, calls=calls))
                 self.running = False
             else:
-                super()._frame(0)
+                super().frame(0)
 
     try:
         with arcade_frames(missiles) as (theirs, rival), new_game(count=missiles) as app:

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from time import perf_counter, sleep
+from typing import Any
 
 import pygame
 
 from engine.collector import collector_for_play
 from engine.loading.finder import installed
 from engine.resources.time import Time
-from engine.resources.window import Canvas, Quit, Window
+from engine.resources.window import Canvas, Display, Quit, Window
 from engine.runtime.app import App
 from engine.window.devices import Devices
 from engine.window.pacing import Pacer
-from engine.window.screen import Screen
+from engine.window.screen import Screen, open_screen
 
 _TICKING_BUDGET = 0.02
 """Seconds of ticking after which a frame is shown regardless, so that slow ticks cannot pile up."""
@@ -22,6 +23,11 @@ _TICKING_BUDGET = 0.02
 
 class Tool:
     """Base of something that works beside the game in its window, such as the inspector."""
+
+    @property
+    def visible(self) -> bool:
+        """Whether to call `draw` in this frame. On the GPU each call costs a copy of the frame."""
+        return type(self).draw is not Tool.draw
 
     def handle(self, event: pygame.Event) -> bool:
         """See an event before the game does. Return True to keep it from the game."""
@@ -39,11 +45,21 @@ class Tool:
 
 
 class Loop:
-    """Feeds an app the player's input, ticks it by the clock and shows its frames."""
+    """Feeds an app the player's input, ticks it by the clock and shows its frames.
 
-    def __init__(self, app: App, ticks: int | None = None) -> None:
+    A subclass overrides `advance` to decide which ticks run, and `handle` to redirect input.
+    """
+
+    screen: Screen
+    """The open window, while `run` lasts."""
+
+    def __init__(self, app: App, ticks: int | None = None, *, renderer: str = "auto") -> None:
         self.app = app
         """The app on show. A tool may put another here."""
+        self.limit = ticks
+        """The tick at which the loop ends, if any."""
+        self.renderer = renderer
+        """Which back end `run` starts: "auto", "gpu" or "cpu"."""
         self.tools: list[Tool] = []
         self.paused = False
         self.frozen = False
@@ -55,7 +71,6 @@ class Loop:
         """How long the latest frame kept the processor busy."""
         self.mouse: tuple[float, float] = (0, 0)
         """The pointer in the game's pixels, also while the game is paused."""
-        self._limit = ticks
         self._pacer = Pacer()
         self._steps = 0
         self._inspecting = False
@@ -67,39 +82,105 @@ class Loop:
 
     def run(self) -> None:
         """Play until the window is closed, the game quits or the ticks are done."""
-        self._screen = Screen(self.app.world.resource(Window))
-        self._devices = Devices(self._screen)
+        self.screen = open_screen(self.app.world.resource(Window), self.renderer)
+        self._devices = Devices(self.screen)
         try:
-            self._frame(0)
+            self.frame(0)
             self._devices.find_gamepads()
             with collector_for_play():
                 self._keep_time()
         finally:
-            self._screen.close()
+            self.screen.close()
+            self.app.world.resource(Canvas).gpu = None  # its context went with the window
+
+    def frame(self, seconds: float) -> None:
+        """One whole frame, `seconds` after the previous one: events, ticks, drawing, the flip."""
+        for event in pygame.event.get():
+            self.handle(event)
+        for tool in self.tools:
+            tool.update()
+        self._attempt(lambda: self._tick(seconds))
+        world = self.app.world
+        target = self.screen.begin(world.resource(Window), world.resource(Display))
+        self._attempt(lambda: self._draw(target, 1.0 if self.paused else self._pacer.alpha))
+        if self.frozen:
+            self.screen.surface.fill("black")
+        for tool in self.tools:
+            if tool.visible:
+                tool.draw(self.screen.surface)
+        self.screen.show()
+
+    def advance(self, seconds: float) -> None:
+        """Run the ticks of a frame that comes `seconds` after the previous one."""
+        self.app.world.resource(Canvas).live = True
+        self.app.step(0)
+        ticks, start, paused = self.ticks_due(seconds), perf_counter(), self.paused
+        while True:
+            if self.finished:
+                self.running = False
+            if not ticks or not self.running or self.paused != paused:
+                return
+            if not paused and perf_counter() - start > _TICKING_BUDGET:
+                self._pacer.defer(ticks)
+                return
+            self.tick()
+            ticks -= 1
+
+    def tick(self) -> None:
+        """Run one tick. `advance` calls it for each that is due."""
+        self.app.step()
+
+    def ticks_due(self, seconds: float) -> int:
+        """The ticks that `seconds` of real time call for; in a pause, the steps asked for."""
+        steps, self._steps = self._steps, 0
+        if self.paused:
+            return steps
+        return self._pacer.due(seconds, self.app.world.resource(Time).dt, self.speed)
+
+    @property
+    def finished(self) -> bool:
+        """Whether the game has sent `Quit` or reached `limit`."""
+        world = self.app.world
+        return bool(world.events(Quit)) or (
+            self.limit is not None and world.resource(Time).tick >= self.limit
+        )
+
+    def handle(self, event: pygame.Event) -> None:
+        """Give an event to the window's own keys, else to the tools, else to `send_input`."""
+        key = event.key if event.type == pygame.KEYDOWN else None
+        if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN):
+            self.mouse = self.screen.to_game(event.pos)
+        if key == pygame.K_F3 and not self._inspecting:
+            self._inspecting = True
+            self.tools += [point.load()(self) for point in installed("engine.inspectors").values()]
+        if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
+            self.running = False
+        elif key == pygame.K_F11:
+            display = self.app.world.resource(Display)
+            display.fullscreen = not display.fullscreen
+        elif not any(tool.handle(event) for tool in self.tools):
+            self.send_input(event)
+
+    def send_input(self, event: pygame.Event) -> None:
+        """Pass an event of a keyboard, mouse or gamepad on to the game."""
+        for change in self._devices.changes(event):
+            self.app.input._queue(change)
+
+    def _tick(self, seconds: float) -> None:
+        self.advance(seconds)
+
+    def _draw(self, target: Any, alpha: float) -> None:
+        self.app._draw(target, alpha)
 
     def _keep_time(self) -> None:
-        period, then = self._screen.frame_time, perf_counter()
+        period, then = self.screen.frame_time, perf_counter()
         deadline = then
         while self.running:
             deadline = max(deadline + period, perf_counter())
             sleep(max(deadline - perf_counter(), 0))
             now = perf_counter()
-            self._frame(now - then)
-            self.frame_seconds, then = perf_counter() - now, now
-
-    def _frame(self, seconds: float) -> None:
-        for event in pygame.event.get():
-            self._handle(event)
-        for tool in self.tools:
-            tool.update()
-        self._attempt(lambda: self._tick(seconds))
-        frame = self._screen.begin(self.app.world.resource(Window))
-        self._attempt(lambda: self.app._draw(frame, 1.0 if self.paused else self._pacer.alpha))
-        if self.frozen:
-            frame.fill("black")
-        for tool in self.tools:
-            tool.draw(frame)
-        self._screen.show(frame)
+            self.frame(now - then)
+            self.frame_seconds, then = perf_counter() - now - self.screen.waited, now
 
     def _attempt(self, work: Callable[[], object]) -> None:
         try:
@@ -108,36 +189,3 @@ class Loop:
         except Exception as error:
             if not any(tool.recover(error) for tool in self.tools):
                 raise
-
-    def _tick(self, seconds: float) -> None:
-        world = self.app.world
-        world.resource(Canvas).live = True
-        self.app.step(0)
-        time = world.resource(Time)
-        ticks = self._steps if self.paused else self._pacer.due(seconds, time.dt, self.speed)
-        start, paused, self._steps = perf_counter(), self.paused, 0
-        while True:
-            if world.events(Quit) or (self._limit is not None and time.tick >= self._limit):
-                self.running = False
-            if not ticks or not self.running or self.paused != paused:
-                return
-            if not paused and perf_counter() - start > _TICKING_BUDGET:
-                self._pacer.defer(ticks)
-                return
-            self.app.step()
-            ticks -= 1
-
-    def _handle(self, event: pygame.Event) -> None:
-        key = event.key if event.type == pygame.KEYDOWN else None
-        if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN):
-            self.mouse = self._screen.to_game(event.pos)
-        if key == pygame.K_F3 and not self._inspecting:
-            self._inspecting = True
-            self.tools += [point.load()(self) for point in installed("engine.inspectors").values()]
-        if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
-            self.running = False
-        elif key == pygame.K_F11:
-            self._screen.toggle_fullscreen()
-        elif not any(tool.handle(event) for tool in self.tools):
-            for change in self._devices.changes(event):
-                self.app.input._queue(change)

@@ -19,6 +19,10 @@ class Inspector(Tool):
         self._selected: Entity | None = None
         self._paused_by_us = False
 
+    @property
+    def visible(self) -> bool:
+        return self._meter is not None
+
     def handle(self, event: pygame.Event) -> bool:
         key = event.key if event.type == pygame.KEYDOWN else None
         if key == pygame.K_F3:

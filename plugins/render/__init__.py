@@ -5,19 +5,22 @@ from plugins import movement
 from plugins.render.animation import Animation, AnimationEnded, animate
 from plugins.render.camera import Camera, move_camera, remember_camera, shake_camera
 from plugins.render.colors import Color, rgba
-from plugins.render.components import Circle, Line, Polygon, Rectangle, Sprite, Text
+from plugins.render.components import Circle, Line, Polygon, Rectangle, Sprite, Text, YSort
+from plugins.render.lights import Ambient, Light
 from plugins.render.pen import Pen
 from plugins.render.scene import check_assets, draw
 from plugins.render.text.fonts import Fonts
 from plugins.render.view import View
 
 __all__ = [
+    "Ambient",
     "Animation",
     "AnimationEnded",
     "Camera",
     "Circle",
     "Color",
     "Fonts",
+    "Light",
     "Line",
     "Pen",
     "Polygon",
@@ -25,6 +28,7 @@ __all__ = [
     "Sprite",
     "Text",
     "View",
+    "YSort",
     "animate",
     "check_assets",
     "draw",

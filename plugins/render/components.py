@@ -1,6 +1,7 @@
 """What an entity looks like.
 
-Each has a `layer`, higher on top, and `hud`, which puts it in screen pixels above the world.
+Each component has a `layer` (higher is on top) and `hud`, which puts it in screen pixels above the
+world.
 """
 
 from collections.abc import Iterable, Sequence
@@ -15,6 +16,8 @@ from engine import EngineError, columnar
 from plugins.movement import Transform
 from plugins.render.colors import Color, rgba
 
+BLENDS = ("normal", "add", "multiply")
+
 
 @columnar
 class Sprite:
@@ -22,8 +25,8 @@ class Sprite:
 
     __needs__ = (Transform,)
 
-    image: str | Path | Surface
-    """An asset's name, a path, or a surface that will not be drawn on again."""
+    image: str | Path | Surface | tuple[str | Path, ...]
+    """An asset's name, a path, a surface that will not be drawn on again, or a file per frame."""
     anchor: tuple[float, float] = (0.5, 0.5)
     """The point of the image, as a fraction of it, that stays on the entity's position."""
     _: KW_ONLY
@@ -41,12 +44,29 @@ class Sprite:
     """False scales with hard edges, for pixel art."""
     layer: float = 0
     hud: bool = False
+    blend: str = "normal"
+    """How it combines with what is under it: "normal", "add" (glows) or "multiply" (darkens)."""
+    area: tuple[int, int, int, int] | None = None
+    """The left, top, width and height of the part of the image to use. `grid` divides that."""
+    margin: int = 0
+    """Pixels between the edge of a sheet and its frames."""
+    spacing: int = 0
+    """Pixels between two frames of a sheet."""
+    scale_x: float = 1
+    scale_y: float = 1
+    """These two multiply `scale`, to squash and stretch."""
+    flash: float = 0
+    """From 0 to 1, how far the tinted colours are mixed towards white."""
 
     def __post_init__(self) -> None:
         rgba(self.tint)
         _check_anchor(self.anchor)
-        if not _is_pair(self.grid) or any(count < 1 or count % 1 for count in self.grid):
+        if self.grid != (1, 1) and (
+            not _is_pair(self.grid) or any(count < 1 or count % 1 for count in self.grid)
+        ):
             raise EngineError(f"a Sprite's grid is {self.grid!r}; give (columns, rows), as (8, 1)")
+        if self.blend != "normal":
+            blend_index(self.blend)
 
 
 @columnar
@@ -172,6 +192,28 @@ class Text:
         _check_anchor(self.anchor or (0, 0))
         if not _is_pair(self.at):
             raise EngineError(f"a Text is at {self.at!r}; write Text('Hi', at=(x, y), size=24)")
+
+
+@dataclass(init=False)
+class YSort:
+    """A resource: in these layers, an entity lower on the map is drawn over one higher up.
+
+    Entities are compared by the `y` of their `Transform`, so anchor sprites at their feet.
+    """
+
+    layers: tuple[float, ...]
+
+    def __init__(self, *layers: float) -> None:
+        if not all(isinstance(layer, int | float) for layer in layers):
+            raise EngineError(f"YSort got {layers!r}; give layer numbers, as in YSort(0, 2)")
+        self.layers = layers or (0,)
+
+
+def blend_index(blend: str) -> int:
+    """The position of a blend mode in `BLENDS`."""
+    if blend not in BLENDS:
+        raise EngineError(f"the blend mode is {blend!r}; give 'normal', 'add' or 'multiply'")
+    return BLENDS.index(blend)
 
 
 def _is_pair(value: Any) -> bool:
