@@ -11,28 +11,24 @@ import os
 import shutil
 import sys
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from itertools import count
-from multiprocessing import get_context
 from pathlib import Path
 from random import Random
 from subprocess import PIPE, Popen
-from tempfile import TemporaryDirectory, TemporaryFile
+from tempfile import TemporaryFile
 
 from benchmarks import swarm
 from benchmarks.harness import Row, Times, faster, in_turn
 from engine import App, Assets
 from engine.replay.recorder import Recorder
 from engine.replay.setup import Setup
-from engine.window.loop import Loop, Tool
+from engine.window.loop import Loop
 from scripts.xvfb import virtual_screen
 
 WORK = "A whole frame of 10,000 homing sprites"
-GROWTH = 10
-"""Missiles a tick, in the scene that grows."""
 Frame = Callable[[], object]
 
 
@@ -104,38 +100,6 @@ def compare(work: str, missiles: int, target: float | None = None, calls: int = 
     return replace(row, detail=f"{row.detail} for {rival}, which is OpenGL in software")
 
 
-def grow() -> Times:
-    """The busy time of each frame, paced by the clock as in play, from no missiles to 10,000."""
-    times = Times([])
-
-    class Stopwatch(Tool):
-        def update(self) -> None:
-            if loop.frame_seconds:
-                times.samples.append(loop.frame_seconds)
-
-    with new_game(count=0, growth=GROWTH) as app:
-        loop = Loop(app, ticks=10_000 // GROWTH)
-        loop.tools.append(Stopwatch())
-        loop.run()
-    return times
-
-
-def growth() -> Iterator[Row]:
-    """Each run has a new process, so that it starts on plain kernels and switches in mid-play."""
-    with TemporaryDirectory() as cache:
-        os.environ["NUMBA_CACHE_DIR"] = cache
-        for when in ("on the first run, which compiles", "on later runs"):
-            with ProcessPoolExecutor(1, get_context("spawn")) as process:
-                times = process.submit(grow).result()
-            late = sum(seconds > 1 / 30 for seconds in times.samples)
-            yield Row(
-                f"A frame while growing from 0 to 10,000 sprites at {GROWTH * 60} a second, {when}",
-                str(times),
-                detail=f"worst {max(times.samples) * 1e3:.0f} ms; "
-                f"{late} of {len(times.samples)} frames over 33 ms",
-            )
-
-
 def measure() -> Iterator[Row]:
     if not shutil.which("Xvfb"):
         yield Row(WORK, "skipped", "6x", detail="needs Xvfb")
@@ -145,4 +109,3 @@ def measure() -> Iterator[Row]:
         yield compare(WORK, 10_000, target=6)
         yield compare("The same with 1,000", 1_000)
         yield compare("The same with 100,000", 100_000, calls=2)
-        yield from growth()

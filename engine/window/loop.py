@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from time import perf_counter, sleep
-from typing import Any
+from typing import Any, Protocol
 
 import pygame
 
 from engine.collector import collector_for_play
+from engine.ecs.resources import Transient
 from engine.loading.finder import installed
+from engine.resources.input import Input
 from engine.resources.time import Time
 from engine.resources.window import Canvas, Display, Quit, Window
 from engine.runtime.app import App
@@ -39,15 +42,37 @@ class Tool:
     def draw(self, frame: pygame.Surface) -> None:
         """Draw over the finished frame."""
 
+    def status(self) -> list[str]:
+        """Lines for the inspector to show."""
+        return []
+
     def recover(self, error: Exception) -> bool:
         """The game has raised `error`. Return True to keep the window open."""
         return False
 
 
+class Driver(Protocol):
+    """Runs the app's ticks in a `Loop`'s place, as netplay does, and decides when to stop."""
+
+    @property
+    def input(self) -> Input:
+        """Where this machine's devices go."""
+
+    def advance(self) -> None:
+        """Called once for each tick that is due. It may run none, or several."""
+
+
+@dataclass
+class Running(Transient):
+    """A resource that exists while the app is played in a window."""
+
+    loop: Loop
+
+
 class Loop:
     """Feeds an app the player's input, ticks it by the clock and shows its frames.
 
-    A subclass overrides `advance` to decide which ticks run, and `handle` to redirect input.
+    A subclass overrides `advance` to decide which ticks run. A `driver` does so from outside.
     """
 
     screen: Screen
@@ -61,6 +86,7 @@ class Loop:
         self.renderer = renderer
         """Which back end `run` starts: "auto", "gpu" or "cpu"."""
         self.tools: list[Tool] = []
+        self.driver: Driver | None = None
         self.paused = False
         self.frozen = False
         """Unlike `paused`, this stops `DRAW` too, for when the game cannot run."""
@@ -74,6 +100,12 @@ class Loop:
         self._pacer = Pacer()
         self._steps = 0
         self._inspecting = False
+        self._hosted: App | None = None
+
+    @property
+    def input(self) -> Input:
+        """The `Input` that this machine's devices feed."""
+        return self.driver.input if self.driver else self.app.input
 
     def step(self) -> None:
         """Pause, and run one tick in the next frame."""
@@ -84,6 +116,7 @@ class Loop:
         """Play until the window is closed, the game quits or the ticks are done."""
         self.screen = open_screen(self.app.world.resource(Window), self.renderer)
         self._devices = Devices(self.screen)
+        self._host_app()
         try:
             self.frame(0)
             self._devices.find_gamepads()
@@ -99,7 +132,9 @@ class Loop:
             self.handle(event)
         for tool in self.tools:
             tool.update()
+        self._host_app()
         self._attempt(lambda: self._tick(seconds))
+        self._devices.update(self.input)
         world = self.app.world
         target = self.screen.begin(world.resource(Window), world.resource(Display))
         self._attempt(lambda: self._draw(target, 1.0 if self.paused else self._pacer.alpha))
@@ -113,22 +148,26 @@ class Loop:
     def advance(self, seconds: float) -> None:
         """Run the ticks of a frame that comes `seconds` after the previous one."""
         self.app.world.resource(Canvas).live = True
-        self.app.step(0)
+        if self.driver is None:
+            self.app.step(0)
         ticks, start, paused = self.ticks_due(seconds), perf_counter(), self.paused
         while True:
-            if self.finished:
+            if self.driver is None and self.finished:
                 self.running = False
             if not ticks or not self.running or self.paused != paused:
                 return
             if not paused and perf_counter() - start > _TICKING_BUDGET:
                 self._pacer.defer(ticks)
                 return
-            self.tick()
+            if self.driver is None:
+                self.app.step()
+            else:
+                self.driver.advance()
             ticks -= 1
 
-    def tick(self) -> None:
-        """Run one tick. `advance` calls it for each that is due."""
-        self.app.step()
+    def present(self, picture: pygame.Surface) -> None:
+        """Show a surface of the `Window`'s size at once, running no systems or tools."""
+        self.screen.present(picture)
 
     def ticks_due(self, seconds: float) -> int:
         """The ticks that `seconds` of real time call for; in a pause, the steps asked for."""
@@ -146,7 +185,7 @@ class Loop:
         )
 
     def handle(self, event: pygame.Event) -> None:
-        """Give an event to the window's own keys, else to the tools, else to `send_input`."""
+        """Give an event to the window's own keys, else to the tools, else to the game."""
         key = event.key if event.type == pygame.KEYDOWN else None
         if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN):
             self.mouse = self.screen.to_game(event.pos)
@@ -159,12 +198,15 @@ class Loop:
             display = self.app.world.resource(Display)
             display.fullscreen = not display.fullscreen
         elif not any(tool.handle(event) for tool in self.tools):
-            self.send_input(event)
+            self._devices.handle(event, self.input)
 
-    def send_input(self, event: pygame.Event) -> None:
-        """Pass an event of a keyboard, mouse or gamepad on to the game."""
-        for change in self._devices.changes(event):
-            self.app.input._queue(change)
+    def _host_app(self) -> None:
+        """Give an app that is new to the window `Running`, and the previous one's `Display`."""
+        if self.app is not self._hosted:
+            if self._hosted is not None:
+                self.app.insert(self._hosted.world.resource(Display))
+            self.app.insert(Running(self))
+            self._hosted = self.app
 
     def _tick(self, seconds: float) -> None:
         self.advance(seconds)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import pygame
 
 from engine.errors import EngineError
+from engine.resources.assets import BUNDLED
 from engine.resources.window import Display, Window
 
 if TYPE_CHECKING:
@@ -101,6 +102,8 @@ class Screen:
         self._window = window
         self._size, self._pixel_art = settings.size, settings.pixel_art
         self._fullscreen = False
+        if (icon := BUNDLED / "icon.png").is_file():  # `engine build --icon` puts it there
+            window.set_icon(pygame.image.load(icon))
 
     @property
     def frame_time(self) -> float:
@@ -131,6 +134,10 @@ class Screen:
 
     def show(self) -> None:
         """Put the current frame on the monitor."""
+        raise NotImplementedError
+
+    def present(self, picture: pygame.Surface) -> None:
+        """Show a picture of the game's size, and leave a frame that is being drawn as it was."""
         raise NotImplementedError
 
     def covers(self, point: Size) -> bool:
@@ -186,6 +193,13 @@ class CpuScreen(Screen):
             scale(self._frame, box.size, display.subsurface(box))
         self._window.flip()
 
+    def present(self, picture: pygame.Surface) -> None:
+        frame = self._target()
+        kept = frame.copy()
+        frame.blit(picture)
+        self.show()
+        frame.blit(kept)
+
     def _target(self) -> pygame.Surface:
         self._frame = display = self._window.get_surface()
         if display.size != self._size:
@@ -221,6 +235,13 @@ class GpuScreen(Screen):
         start = perf_counter()
         self._window.flip()
         self.waited = perf_counter() - start if self._opengl.vsync else 0
+
+    def present(self, picture: pygame.Surface) -> None:
+        frame = self._frame.offscreen(beside=self._frame)
+        frame.begin(picture.size, pygame.Color("black"))
+        frame.surface.blit(picture)
+        frame.present(self._box, self._pixels)
+        self._window.flip()
 
     def _target(self) -> GpuFrame:
         box = self._box

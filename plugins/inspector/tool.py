@@ -6,7 +6,7 @@ from engine import Entity, Time
 from engine.tools import Loop, Tool
 from plugins.inspector.meter import Meter
 from plugins.inspector.overlay import draw_bodies, entities_at, mark
-from plugins.inspector.panels import components_of, draw_panel, summary
+from plugins.inspector.panels import Entry, components_of, draw_panel, summary
 
 
 class Inspector(Tool):
@@ -27,8 +27,8 @@ class Inspector(Tool):
         key = event.key if event.type == pygame.KEYDOWN else None
         if key == pygame.K_F3:
             self._toggle()
-        elif self._meter is None:
-            return False
+        elif self._meter is None or self._loop.driver is not None:
+            return False  # online, other machines would not pause with this one
         elif key == pygame.K_F5:
             self._paused_by_us = self._loop.paused = not self._loop.paused
         elif key == pygame.K_F6:
@@ -53,7 +53,8 @@ class Inspector(Tool):
         world = self._loop.app.world
         draw_bodies(frame, world)
         tick = world.resource(Time).tick
-        draw_panel(frame, world, summary(self._meter.reading, tick, self._loop.paused))
+        status = [Entry(line) for tool in self._loop.tools for line in tool.status()]
+        draw_panel(frame, world, summary(self._meter.reading, tick, self._loop.paused) + status)
         if self._selected is not None:
             mark(frame, world, self._selected)
             draw_panel(frame, world, components_of(world, self._selected), right=True)
