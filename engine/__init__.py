@@ -9,24 +9,27 @@ from engine.collector import collector_paused
 
 with collector_paused():
     from engine.columns.batch import Batch
-    from engine.columns.layout import columnar
+    from engine.columns.columnar import columnar
     from engine.ecs.events import Events
     from engine.ecs.query import Entity, Query, Without
-    from engine.ecs.resources import AutoResource, State, Transient
+    from engine.ecs.resources import AutoResource, Cache, State, Transient
     from engine.ecs.world import World
     from engine.errors import EngineError, suggest
-    from engine.files import write_atomically
+    from engine.files import unused_path, write_atomically
     from engine.kernels.kernel import kernel
     from engine.loading.game import find_game, load
-    from engine.loading.options import option
+    from engine.lru import LruCache
     from engine.resources.assets import Assets
-    from engine.resources.input import Input
+    from engine.resources.input import Input, KeyMap
     from engine.resources.outside import Outside
+    from engine.resources.players import Players
     from engine.resources.rng import Rng
     from engine.resources.time import Time
-    from engine.resources.window import Canvas, Quit, Window
+    from engine.resources.window import Canvas, Display, Quit, Window
     from engine.runtime.app import App
+    from engine.runtime.options import option
     from engine.runtime.schedule import Enter, Exit, Stage
+    from engine.terminal import printable
 
 # pygame greets on standard output when it is imported, which none of the above has done.
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
@@ -36,14 +39,19 @@ __all__ = [
     "Assets",
     "AutoResource",
     "Batch",
+    "Cache",
     "Canvas",
+    "Display",
     "EngineError",
     "Enter",
     "Entity",
     "Events",
     "Exit",
     "Input",
+    "KeyMap",
+    "LruCache",
     "Outside",
+    "Players",
     "Query",
     "Quit",
     "Rng",
@@ -59,6 +67,8 @@ __all__ = [
     "kernel",
     "load",
     "option",
+    "printable",
     "suggest",
+    "unused_path",
     "write_atomically",
 ]

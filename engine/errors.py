@@ -1,10 +1,15 @@
-"""Errors that name their cause and the mend."""
+"""Errors that name their cause and say how to fix it."""
 
 from collections.abc import Iterable
+
+from engine.terminal import printable
 
 
 class EngineError(ValueError):
     """A mistake in a game or its input. The message says what was wrong and what to do."""
+
+    def __str__(self) -> str:
+        return printable(super().__str__())  # it may quote a file, and is shown in a terminal
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

@@ -4,9 +4,9 @@ from collections import Counter
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from engine.ecs.snapshot import by_name
 from engine.runtime.app import App
 from engine.runtime.runner import Observer
+from engine.runtime.state import by_name
 
 LONG_TICKS = 3600
 LEAST_GROWTH = 40
@@ -29,7 +29,7 @@ class Census(Observer):
     """Counts entities by the components that they have."""
 
     def __init__(self, app: App) -> None:
-        self._entities, self._input = app.world._entities, app.input
+        self._entities, self._input = app.world.data.entities, app.input
         self._counts: list[Counter[tuple[type, ...]]] = []
         self._ticks = self._next = self._clicks = 0
         self._probes: list[tuple[int, dict[str, Any]]] = []
@@ -37,7 +37,7 @@ class Census(Observer):
         app.observers.append(self)
 
     def before_tick(self) -> None:
-        self._clicks += any(name.startswith("mouse_") for name in self._input._pressed)
+        self._clicks += any(name.startswith("mouse_") for name in self._input.feed.merged.pressed)
 
     def after_tick(self) -> None:
         self._ticks += 1

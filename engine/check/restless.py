@@ -44,7 +44,7 @@ class RestlessPlayer:
 
     def act(self, tick: int) -> None:
         """Make the input of the next tick."""
-        for name in sorted(self._input._asked.keys() - self.known.keys()):
+        for name in sorted(self._input.local.names_read.keys() - self.known.keys()):
             self.known[name] = self._down
             if not name.startswith("mouse_") and name not in PAD_AXES:
                 self._names.append(name)
@@ -54,8 +54,8 @@ class RestlessPlayer:
             self._pointing = "mouse_left" in self.known and self._random.random() < 0.35
         for hand in self._hands:
             next(hand)
-        self._down = sorted(self._input._held)
-        self._latest = sorted(self._input._pressed) or self._latest
+        self._down = sorted(self._input.feed.merged.held)
+        self._latest = sorted(self._input.feed.merged.pressed) or self._latest
 
     def regret(self) -> None:
         """The game has quit, so be slow to press the latest keys again."""
@@ -99,11 +99,11 @@ class RestlessPlayer:
     def _hold(self, keys: list[str], ticks: int) -> Hand:
         one_by_one = self._random.random() < 0.3
         for key in keys:
-            self._input._queue(("press", key))
+            self._input.feed.queue(("press", key))
             yield from repeat(None, one_by_one)
         yield from repeat(None, ticks)
         for key in keys:
-            self._input._queue(("release", key))
+            self._input.feed.queue(("release", key))
         yield
 
     def _mouse(self) -> Hand:
@@ -128,12 +128,12 @@ class RestlessPlayer:
         """With one point it is a click, and with no keys a move."""
         width, height = self._app.world.resource(Window).size
         for index, (x, y) in enumerate(path):
-            self._input._queue(("mouse", min(max(x, 0), width - 1), min(max(y, 0), height - 1)))
+            self._input.feed.queue(("mouse", min(max(x, 0), width - 1), min(max(y, 0), height - 1)))
             for key in keys if index == 0 else ():
-                self._input._queue(("press", key))
+                self._input.feed.queue(("press", key))
             yield from repeat(None, self._duration() if self._random.random() < 0.04 else 1)
         for key in keys:
-            self._input._queue(("release", key))
+            self._input.feed.queue(("release", key))
         yield
 
     def _point(self) -> Point:
@@ -153,7 +153,7 @@ class RestlessPlayer:
         return round(point[0] + dx, 2), round(point[1] + dy, 2)
 
     def _on_an_entity(self) -> Point | None:
-        entities = list(self._app.world._entities.values())
+        entities = list(self._app.world.data.entities.values())
         for component in self._random.choice(entities or [{}]).values():
             x, y = getattr(component, "x", None), getattr(component, "y", None)
             if isinstance(x, int | float) and isinstance(y, int | float) and abs(x) + abs(y) < 1e9:
@@ -169,11 +169,11 @@ class RestlessPlayer:
             if axes and random.random() < 0.5:
                 axis = random.choice(axes)
                 tilt = random.choice((0, 0, 0, 1, -1, round(random.uniform(-1, 1), 3)))
-                self._input._queue(("tilt", axis, abs(tilt) if "trigger" in axis else tilt))
+                self._input.feed.queue(("tilt", axis, abs(tilt) if "trigger" in axis else tilt))
             elif random.random() < 0.5:
-                self._input._queue(("wheel", random.choice((1, -1, 3, -3))))
+                self._input.feed.queue(("wheel", random.choice((1, -1, 3, -3))))
             else:
-                self._input._queue(("text", random.choice(_TEXTS)))
+                self._input.feed.queue(("text", random.choice(_TEXTS)))
 
     def _duration(self) -> int:
         """Ticks: mostly a few, and now and then seconds."""

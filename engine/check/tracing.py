@@ -13,7 +13,6 @@ from engine.check.faults import label
 from engine.check.script import Script
 from engine.check.trial import Trial, Watch
 from engine.check.watchdog import next_states
-from engine.ecs.snapshot import by_name
 from engine.replay.setup import Setup
 from engine.replay.states import Flat, differences, list_differences
 from engine.replay.tracker import Tracker, advance
@@ -21,6 +20,7 @@ from engine.resources.time import Time
 from engine.runtime.app import App
 from engine.runtime.runner import Observer
 from engine.runtime.schedule import Scheduled, Stage
+from engine.runtime.state import by_name
 
 SET_UP = "the game's set-up"
 SECONDS = 6
@@ -101,7 +101,7 @@ class _Tracer(Observer):
     def _note(self, system: str) -> None:
         world = self._world
         sent = next_states(world)
-        for kind, channel in world._channels.items():
+        for kind, channel in world.data.queues.items():
             if events := channel.read(self._read.get(kind, 0), channel.end):
                 sent[f"event {kind.__name__}"] = [by_name([e]).get(kind.__name__) for e in events]
             self._read[kind] = channel.end

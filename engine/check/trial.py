@@ -17,7 +17,7 @@ from engine.replay.setup import Setup
 from engine.resources.window import Quit
 from engine.runtime.runner import Observer
 from engine.runtime.schedule import Scheduled
-from engine.runtime.slips import slips_of
+from engine.runtime.warnings import warnings_about
 
 PATIENCE = 120
 """Seconds that `BEAT` ticks may take. Then the game has hung, and the worker ends."""
@@ -68,7 +68,7 @@ class Trial(Observer):
         self.app.observers.append(self)
 
     def before_tick(self) -> None:
-        self._events += [(self._ticks, change) for change in self.app.input._applied]
+        self._events += [(self._ticks, change) for change in self.app.input.feed.applied]
         self._ticks += 1
 
     def run_system(self, entry: Scheduled, run: Callable[[], object]) -> None:
@@ -87,7 +87,7 @@ class Trial(Observer):
                 self._play(ticks, act)
                 if watchdog:
                     watchdog.look()
-                slips = list(slips_of(self.app))
+                slips = list(warnings_about(self.app))
         except SystemExit:
             pass  # another way to quit
         except Exception as error:
@@ -110,7 +110,7 @@ class Trial(Observer):
 
         def act(tick: int) -> None:
             for change in changes.get(tick, ()):
-                self.app.input._queue(change)
+                self.app.input.feed.queue(change)
 
         return self.run(script.ticks, act, watch)
 
@@ -122,8 +122,8 @@ class Trial(Observer):
             act(tick)
             if tick == 0:
                 self.app.step(0)
-                crowded = len(world._entities) + _MOST_ENTITIES
-            if tick == ticks or world.events(Quit) or len(world._entities) > crowded:
+                crowded = len(world.data.entities) + _MOST_ENTITIES
+            if tick == ticks or world.events(Quit) or len(world.data.entities) > crowded:
                 return
             self.app.step()
 

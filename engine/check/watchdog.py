@@ -14,7 +14,7 @@ from engine.ecs.world import World
 from engine.replay.states import Flat, Place, differences, list_differences, place
 from engine.replay.tracker import Tracker
 from engine.resources.time import Time
-from engine.resources.window import Window
+from engine.resources.window import Canvas, Window
 from engine.runtime.app import App
 from engine.runtime.runner import Observer
 from engine.runtime.schedule import Scheduled, Stage
@@ -116,7 +116,8 @@ class Watchdog(Observer):
             self._surface = None
         self._drawing = True
         try:
-            self._surface = self._app._draw(self._surface, 1.0)
+            self._app.draw(self._surface)
+            self._surface = self._app.world.resource(Canvas).surface
         finally:
             self._drawing = False
         self._tracker.update()
@@ -136,10 +137,14 @@ class Watchdog(Observer):
     def _on_the_way(self) -> Flat:
         """What a system has set going that is not state yet."""
         world = self._app.world
-        sent = {f"count of {k.__name__} events": c.end for k, c in world._channels.items() if c.end}
-        return sent | next_states(world) | {"next entity": world._store.context.next_entity()}
+        sent = {
+            f"count of {k.__name__} events": c.end for k, c in world.data.queues.items() if c.end
+        }
+        return sent | next_states(world) | {"next entity": world.data.store.context.next_entity()}
 
 
 def next_states(world: World) -> Flat:
     """The changes of state that have been asked for, and not yet made."""
-    return {f"next {kind.__name__}": state.name for kind, state in world._resources.pending.items()}
+    return {
+        f"next {kind.__name__}": state.name for kind, state in world.data.resources.pending.items()
+    }

@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING
 from engine.cli.arguments import count, game_parser, parse_game
 from engine.cli.progress import progress
 from engine.errors import EngineError
+from engine.files import unused_path
 from engine.replay.setup import Setup
-from engine.replay.writing import command_for, refuse_other_file, unused
+from engine.replay.writing import command_for, refuse_other_file
 
 if TYPE_CHECKING:
     from engine.check.inquiry import Sighting
@@ -101,7 +102,7 @@ def _report_play(name: str, result: Survey, flags: argparse.Namespace) -> None:
 
 def _replay_path(name: str) -> Path:
     folder = Path() if os.access(".", os.W_OK) else Path(mkdtemp(prefix="engine-"))
-    return unused(folder / f"{name}-fault.replay")
+    return unused_path(folder / f"{name}-fault.replay")
 
 
 def _positive(text: str) -> int:

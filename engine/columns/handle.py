@@ -6,13 +6,12 @@ is the whole cost of a loop over handles.
 
 from __future__ import annotations
 
-from ctypes import Structure, addressof, c_double, c_void_p
-from dataclasses import fields
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from ctypes import Structure, addressof, c_double, c_void_p, memmove, sizeof
+from dataclasses import dataclass, field, fields
+from enum import Enum
+from typing import Any, ClassVar, Protocol, Self
 
-if TYPE_CHECKING:
-    from engine.columns.layout import Layout
-    from engine.columns.table import Table
+from numpy.typing import NDArray
 
 # A ctypes object keeps the address of its data right after its object header. ctypes has no call
 # to change it, so `point` writes it there, and the import fails if it is anywhere else.
@@ -20,27 +19,58 @@ _ADDRESS_OFFSET = object.__basicsize__
 _word_at = c_void_p.from_address
 _sample = c_double()
 if _word_at(id(_sample) + _ADDRESS_OFFSET).value != addressof(_sample):
-    raise ImportError("the engine needs CPython: this interpreter lays out ctypes otherwise")
+    raise ImportError("the engine needs CPython: this interpreter lays out ctypes differently")
+
+
+@dataclass
+class Layout:
+    """Where each field of a columnar class is stored."""
+
+    record: type[Structure] = Structure
+    """The numeric fields of one entity, side by side."""
+    numbers: dict[str, str] = field(default_factory=dict)
+    """For each numeric field, its name in the record."""
+    enums: dict[str, list[Enum]] = field(default_factory=dict)
+    """For each enum field, its members. The column holds positions in that list."""
+    objects: dict[str, str] = field(default_factory=dict)
+    """For each other field, the slot of the handle that holds it. The column holds a code."""
+    private: dict[str, tuple[type, Any]] = field(default_factory=dict)
+    """The type and initial value of each `_private` column."""
+    presets: list[tuple[str, Any]] = field(default_factory=list)
+    """The defaults of the fields that the constructor does not take."""
+
+
+class Storage(Protocol):
+    """What a handle needs of the table that it is attached to."""
+
+    columns: dict[str, NDArray[Any]]
+
+    def recode(self, name: str, row: int, value: Any) -> None: ...
 
 
 class Handle(Structure):
     """Base of every `@columnar` class.
 
     A handle never owns the memory it points at, so it frees none. It keeps the owner alive: its
-    `_table` while it is on an entity, and a record of its own, `_loose`, before and after.
+    `_table` while it is on an entity, and a record of its own, `_loose`, before and after. These
+    members have underscores because a component's own fields share their namespace. Only this
+    package uses them.
     """
 
     __slots__ = ("_loose", "_row", "_table")
     _layout: ClassVar[Layout]
     _loose: Structure | None
-    _table: Table | None
+    _table: Storage | None
     _row: int
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
-        record = cls._layout.record()
+        layout = cls._layout
+        record = layout.record()
         self = cls.from_address(addressof(record))
         self._loose = record
         self._table = None
+        for name, value in layout.presets:
+            setattr(self, name, value)
         return self
 
     def __eq__(self, other: object) -> bool:
@@ -52,7 +82,7 @@ class Handle(Structure):
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy has the same values and belongs to no entity."""
-        return _rebuild, (type(self), _values(self))
+        return with_values, (type(self), _values(self))
 
 
 def point(handle: Handle, address: int) -> None:
@@ -60,9 +90,35 @@ def point(handle: Handle, address: int) -> None:
     _word_at(id(handle) + _ADDRESS_OFFSET).value = address
 
 
+def layout_of(kind: type[Handle]) -> Layout:
+    """How a columnar class is stored."""
+    return kind._layout
+
+
+def row_of(handle: Handle) -> int | None:
+    """The handle's row, or None if it is on no entity."""
+    return None if handle._table is None else handle._row
+
+
+def with_values(kind: type[Handle], values: dict[str, Any]) -> Handle:
+    """A new handle with these fields, made without `__init__` or `__post_init__`."""
+    handle = kind.__new__(kind)
+    for name, value in values.items():
+        setattr(handle, name, value)
+    return handle
+
+
+def read_loose(handle: Handle) -> tuple[bytes, list[Any]]:
+    """The record and the object fields of a handle that is on no entity."""
+    return bytes(handle), [getattr(handle, slot, None) for slot in handle._layout.objects.values()]
+
+
+def write_loose(handle: Handle, record: bytes, objects: list[Any]) -> None:
+    """The reverse of `read_loose`."""
+    memmove(addressof(handle), record, sizeof(handle))
+    for slot, value in zip(handle._layout.objects.values(), objects, strict=True):
+        setattr(handle, slot, value)
+
+
 def _values(handle: Any) -> dict[str, Any]:
     return {field.name: getattr(handle, field.name) for field in fields(handle)}
-
-
-def _rebuild(kind: type[Handle], values: dict[str, Any]) -> Handle:
-    return kind(**values)

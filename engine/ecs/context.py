@@ -3,18 +3,35 @@
 from __future__ import annotations
 
 import weakref
+from collections.abc import Callable, Iterable
 from itertools import count
+from threading import RLock
 from typing import Any
 
 import esper
 
 from engine.errors import EngineError
 
+Components = dict[type, Any]
+
 _numbers = count(1)
+_turn = RLock()
+"""esper has one current world for all threads, so threads take turns."""
+_contexts: weakref.WeakValueDictionary[str, Context] = weakref.WeakValueDictionary()
+
+
+def _note_raw_call() -> None:
+    """esper calls `clear_cache` on each change, and has no other hook."""
+    esper._cache_dirty = True
+    if (context := _contexts.get(esper.current_world)) is not None:
+        context.note_raw_call()
+
+
+esper.clear_cache = _note_raw_call
 
 
 class _Probe:
-    """No entity has this. Its empty query stays in esper's cache until something changes."""
+    """No entity has this. Its empty query stays in esper's cache until `clear_database`."""
 
 
 def _delete(name: str, handlers: dict[str, Any]) -> None:
@@ -23,63 +40,121 @@ def _delete(name: str, handlers: dict[str, Any]) -> None:
 
 
 class Context:
-    """Makes a named esper context current for the length of a `with`, which may be nested."""
+    """The data of a named esper context, which a `with` makes the current one.
 
-    def __init__(self) -> None:
+    The methods that change entities write esper's data directly, so they need no `with`, and a
+    call to one of esper's own functions is known to be the game's.
+    """
+
+    def __init__(self, on_raw_call: Callable[[], None]) -> None:
         self.name = f"engine-{next(_numbers)}"
         self._outer: list[str] = []
+        self._on_raw_call, self._raw_calls = on_raw_call, False
         handlers: dict[str, Any] = {}
         self.close = weakref.finalize(self, _delete, self.name, handlers)
         self.close.atexit = False
+        _contexts[self.name] = self
         with self:
             esper.event_registry = handlers
-            self.entities: dict[int, dict[type, Any]] = esper._entities
-            """esper's own store, which can be read from here without entering the context."""
-            self._doomed = esper._dead_entities
+            self.entities: dict[int, Components] = esper._entities
+            self.doomed: set[int] = esper._dead_entities
+            """The entities that a deferred `esper.delete_entity` has marked."""
+            self._holders: dict[type, set[int]] = esper._components
             self._counter = esper._entity_count
-            self._caches = esper._get_component_cache, esper._get_components_cache
-            self.mark()
+            self._by_one: dict[Any, Any] = esper._get_component_cache
+            self._by_several: dict[Any, Any] = esper._get_components_cache
+        self._forget_queries()
 
     def __enter__(self) -> None:
-        outer = esper.current_world
-        if outer != self.name:
-            if not self.close.alive:
-                raise EngineError("this world is closed; make a new App")
-            esper.switch_world(self.name)
-        self._outer.append(outer)
+        self.check_open()
+        _turn.acquire()
+        self._outer.append(esper.current_world)
+        self.make_current()
 
     def __exit__(self, *exception: object) -> None:
         outer = self._outer.pop()
         if outer != esper.current_world:
             esper.switch_world(outer)
+        _turn.release()
 
-    def mark(self) -> None:
-        """Take all changes so far as known. Call it inside."""
-        by_one, by_several = self._caches
-        if len(by_one) != 1 or by_several or _Probe not in by_one:
-            by_one.clear()
-            by_several.clear()
-            by_one[_Probe] = []
-        esper._cache_dirty = False
-
-    def changed(self) -> bool:
-        """Whether any entity or component came or went since `mark`. Call it inside."""
-        if esper.current_world != self.name:  # a processor switched, and did not switch back
+    def make_current(self) -> None:
+        """Inside a `with`: come back, if a processor has switched to another esper world."""
+        if esper.current_world != self.name:
             esper.switch_world(self.name)
-        return esper._cache_dirty or _Probe not in self._caches[0]
+
+    def check_open(self) -> None:
+        if not self._outer and not self.close.alive:
+            raise EngineError("this world is closed; make a new App")
+
+    def note_raw_call(self) -> None:
+        if not self._raw_calls:
+            self._raw_calls = True
+            self._on_raw_call()
+
+    def had_raw_calls(self) -> bool:
+        """Whether esper's own functions have changed anything since `accept_raw_calls`."""
+        return self._raw_calls or _Probe not in self._by_one
+
+    def accept_raw_calls(self) -> None:
+        with self:
+            self._raw_calls = esper._cache_dirty = False
+            self._forget_queries()
+            if esper._entity_count is not self._counter:
+                # `esper.clear_database` numbers entities from 1 again, but no id is to be reused.
+                self.count_from(max(next(self._counter), next(esper._entity_count)))
 
     def next_entity(self) -> int:
-        """The number that the next spawn will get. A `count` shows it only in its `repr`."""
+        """The id that the next spawn will get. A `count` shows it only in its `repr`."""
         return int(repr(self._counter).removeprefix("count(").removesuffix(")"))
 
-    def keep_counting(self) -> None:
-        """`esper.clear_database` numbers entities from 1 again, but no number is to be reused."""
-        if esper._entity_count is not self._counter:
-            start = max(next(self._counter), next(esper._entity_count))
-            self._counter = esper._entity_count = count(start)
+    def count_from(self, entity: int) -> None:
+        """Make `entity` the id that the next spawn will get."""
+        with self:
+            self._counter = esper._entity_count = count(entity)
 
-    def take_doomed(self) -> list[int]:
-        """The entities that a deferred `esper.delete_entity` has marked since the last call."""
-        doomed = sorted(self._doomed)
-        self._doomed.clear()
-        return doomed
+    def create(self, components: Components, entity: int | None = None) -> int:
+        """Add an entity, under the next id unless one is given."""
+        if entity is None:
+            entity = next(self._counter)
+        self.entities[entity] = components
+        for kind in components:
+            try:
+                self._holders[kind].add(entity)
+            except KeyError:
+                self._holders[kind] = {entity}
+        self._forget_queries()
+        return entity
+
+    def create_many(self, entities: range, components: list[Components]) -> None:
+        """Add entities that all have the same types of component, under the next ids."""
+        self.count_from(entities.stop)
+        self.entities.update(zip(entities, components, strict=True))
+        for kind in components[0]:
+            self._holders.setdefault(kind, set()).update(entities)
+        self._forget_queries()
+
+    def delete(self, entity: int) -> None:
+        self._unlist(entity, self.entities.pop(entity))
+
+    def add(self, entity: int, component: object) -> None:
+        self.entities[entity][type(component)] = component
+        self._holders.setdefault(type(component), set()).add(entity)
+        self._forget_queries()
+
+    def remove(self, entity: int, kind: type) -> None:
+        del self.entities[entity][kind]
+        self._unlist(entity, (kind,))
+
+    def _unlist(self, entity: int, kinds: Iterable[type]) -> None:
+        for kind in kinds:
+            holders = self._holders[kind]
+            holders.discard(entity)
+            if not holders:
+                del self._holders[kind]
+        self._forget_queries()
+
+    def _forget_queries(self) -> None:
+        if len(self._by_one) != 1 or self._by_several or _Probe not in self._by_one:
+            self._by_one.clear()
+            self._by_several.clear()
+            self._by_one[_Probe] = []

@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import compress
 from operator import itemgetter
 from typing import Any, Generic, TypeAlias, TypeVar, TypeVarTuple, overload
@@ -29,11 +29,94 @@ class Without(Generic[*Ts]):
     """
 
 
-class _Roll(list[bool]):
+class _Loop(list[object]):
     """The rows as they stood when a loop began, and for each whether it is still to be visited."""
 
     entities: list[Entity]
     rows: list[Any]
+
+
+class _StillMatches:
+    """Takes the place of True in a `_Loop`, and looks at the entity when its turn comes."""
+
+    def __init__(self, entity: Entity, matches: Callable[[Entity], bool]) -> None:
+        self._entity, self._matches = entity, matches
+
+    def __bool__(self) -> bool:
+        return self._matches(self._entity)
+
+
+class QueryIndex:
+    """The rows of a query, by entity. The store tells it of each change."""
+
+    def __init__(self, kinds: tuple[type, ...]) -> None:
+        self.rows: dict[Entity, Any] = {}
+        self._pick: Callable[[Mapping[type, Any]], Any] = itemgetter(*kinds)
+        self._wants_entity = Entity in kinds
+        self._in_order = True
+        self._highest = 0
+        self._loop: _Loop | None = None
+        """Shared by all loops until the rows change."""
+        self._running: list[ref[_Loop]] = []
+
+    def iterate(self) -> Iterator[Any]:
+        """The rows in entity order, without those that are removed meanwhile."""
+        loop = self._loop
+        if loop is None:
+            loop = self._loop = self._new_loop()
+        return compress(loop.rows, loop)  # all in C: as fast as a list, yet it can skip the dead
+
+    def add(self, entity: Entity, components: Mapping[type, Any]) -> None:
+        """Add an entity's row, or replace it."""
+        row = self._pick({**components, Entity: entity} if self._wants_entity else components)
+        self._loop = None
+        if entity > self._highest:
+            self._highest = entity
+        else:
+            self._in_order = self._in_order and entity in self.rows
+            self._amend_loops(entity, row, present=True)
+        self.rows[entity] = row
+
+    def add_many(self, entities: range, rows: object, components: Sequence[Any]) -> None:
+        for entity, own in zip(entities, components, strict=True):
+            self.add(entity, own)
+
+    def remove(self, entity: Entity) -> None:
+        del self.rows[entity]
+        self._loop = None
+        if self._running:
+            self._amend_loops(entity, None, present=False)
+
+    def clear(self) -> None:
+        for entity in list(self.rows):
+            self.remove(entity)
+
+    def distrust(self, matches: Callable[[Entity], bool]) -> None:
+        """Have the running loops check each entity, since changes were made behind our back."""
+        self._loop = None
+        for reference in tuple(self._running):
+            if (loop := reference()) is not None:
+                for index, entity in enumerate(loop.entities):
+                    if loop[index] is True:
+                        loop[index] = _StillMatches(entity, matches)
+
+    def _new_loop(self) -> _Loop:
+        if not self._in_order:
+            self.rows = dict(sorted(self.rows.items(), key=itemgetter(0)))
+            self._in_order = True
+        loop = _Loop([True] * len(self.rows))
+        loop.entities = list(self.rows)
+        loop.rows = list(self.rows.values())
+        self._running.append(ref(loop, self._running.remove))
+        return loop
+
+    def _amend_loops(self, entity: Entity, row: Any, *, present: bool) -> None:
+        """Tell the loops now running that an entity's row has changed or gone."""
+        for reference in tuple(self._running):
+            if (loop := reference()) is not None:
+                index = bisect_left(loop.entities, entity)
+                if index < len(loop) and loop.entities[index] == entity:
+                    loop[index], loop.rows[index] = present, row
 
 
 class Query(Generic[*Ts]):
@@ -43,15 +126,9 @@ class Query(Generic[*Ts]):
     entity that is spawned or despawned while it runs.
     """
 
-    def __init__(self, kinds: tuple[type, ...]) -> None:
+    def __init__(self, index: QueryIndex, kinds: tuple[type, ...]) -> None:
         self._name = f"Query[{', '.join('Entity' if k is Entity else k.__name__ for k in kinds)}]"
-        self._pick: Callable[[Mapping[type, Any]], Any] = itemgetter(*kinds)
-        self._wants_entity = Entity in kinds
-        self._rows: dict[Entity, Any] = {}
-        self._in_order = True
-        self._highest = 0
-        self._roll: _Roll | None = None
-        self._rolls_in_use: list[ref[_Roll]] = []
+        self._index = index
 
     @overload
     def __iter__(self: Query[T]) -> Iterator[T]: ...
@@ -62,13 +139,10 @@ class Query(Generic[*Ts]):
     @overload
     def __iter__(self) -> Iterator[tuple[*Ts]]: ...
     def __iter__(self) -> Iterator[Any]:
-        roll = self._roll
-        if roll is None:
-            roll = self._roll = self._call_roll()
-        return compress(roll.rows, roll)  # all in C: as fast as a list, yet it can skip the dead
+        return self._index.iterate()
 
     def __len__(self) -> int:
-        return len(self._rows)
+        return len(self._index.rows)
 
     def __repr__(self) -> str:
         return f"<{self._name} of {len(self)}>"
@@ -83,46 +157,8 @@ class Query(Generic[*Ts]):
     def single(self) -> tuple[*Ts]: ...
     def single(self) -> Any:
         """The one row of a query that must match exactly one entity."""
-        if len(self._rows) != 1:
+        if len(self) != 1:
             raise EngineError(
-                f"{self._name} matches {len(self._rows)} entities, not one; loop over it instead"
+                f"{self._name} matches {len(self)} entities, not one; loop over it instead"
             )
-        return next(iter(self._rows.values()))
-
-    def _call_roll(self) -> _Roll:
-        if not self._in_order:
-            self._rows = dict(sorted(self._rows.items(), key=itemgetter(0)))
-            self._in_order = True
-        roll = _Roll([True] * len(self._rows))
-        roll.entities = list(self._rows)
-        roll.rows = list(self._rows.values())
-        self._rolls_in_use.append(ref(roll, self._rolls_in_use.remove))
-        return roll
-
-    def _admit(self, entity: Entity, components: Mapping[type, Any]) -> None:
-        row = self._pick({**components, Entity: entity} if self._wants_entity else components)
-        self._roll = None
-        if entity > self._highest:
-            self._highest = entity
-        else:
-            self._in_order = self._in_order and entity in self._rows
-            self._amend_rolls(entity, row, present=True)
-        self._rows[entity] = row
-
-    def _dismiss(self, entity: Entity) -> None:
-        del self._rows[entity]
-        self._roll = None
-        if self._rolls_in_use:
-            self._amend_rolls(entity, None, present=False)
-
-    def _amend_rolls(self, entity: Entity, row: Any, *, present: bool) -> None:
-        """Tell the loops now running that an entity's row has changed or gone."""
-        for reference in tuple(self._rolls_in_use):
-            if (roll := reference()) is not None:
-                index = bisect_left(roll.entities, entity)
-                if index < len(roll) and roll.entities[index] == entity:
-                    roll[index], roll.rows[index] = present, row
-
-    def _reset(self) -> None:
-        for entity in list(self._rows):
-            self._dismiss(entity)
+        return next(iter(self._index.rows.values()))

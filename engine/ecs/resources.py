@@ -6,11 +6,8 @@ from enum import Enum
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, get_args, get_origin
 
 from engine.columns.handle import Handle
-from engine.ecs.store import example_of, refuse_class
+from engine.ecs.mistakes import example_of, refuse_class
 from engine.errors import EngineError
-
-if TYPE_CHECKING:
-    from engine.ecs.world import World
 
 S = TypeVar("S", bound=Enum)
 
@@ -24,18 +21,32 @@ class AutoResource:
     __slots__ = ()
 
     @classmethod
-    def create(cls, world: World) -> Self:
-        """Make the world's instance. Override this if the constructor takes arguments."""
+    def create(cls, world: Any) -> Self:
+        """Make the instance for this `World`. Override this if the constructor takes arguments."""
         return cls()
 
 
 class Transient:
-    """Base of a resource or component that is no game state, such as a cache or a connection.
+    """Base of a resource or component that is not game state, such as a connection.
 
-    `state()` leaves it out.
+    `state()` and snapshots leave it out, and `app.restore` leaves it alone. So nothing in it that
+    changes may decide a later tick.
     """
 
     __slots__ = ()
+
+
+class Cache(AutoResource, Transient):
+    """Base of a resource that holds only what can be worked out again from the state.
+
+    It may be thrown away between any two ticks, and is then made anew. It outlives `app.restore`,
+    so it must check itself against what the world holds, and never against the tick number.
+    """
+
+    __slots__ = ()
+
+    def after_restore(self, world: Any) -> None:
+        """Called with the `World` once a snapshot has been restored into it."""
 
 
 class Resources:
@@ -55,7 +66,13 @@ class Resources:
         self.by_kind[type(resource)] = resource
         self.version += 1
 
-    def settle(self) -> None:
+    def drop_caches(self) -> None:
+        """Throw away each `Cache`."""
+        for kind in [kind for kind in self.by_kind if issubclass(kind, Cache)]:
+            del self.by_kind[kind]
+        self.version += 1
+
+    def apply_pending(self) -> None:
         for state in self.pending.values():
             self.put(state)
         self.pending.clear()
@@ -92,23 +109,23 @@ class State(Generic[S]):
 
 def not_a_kind(asked: object) -> EngineError:
     """The error for asking `world.resource` for what is no class."""
-    mend = "give its class, as in world.resource(Time)"
+    fix = "give its class, as in world.resource(Time)"
     if get_origin(asked) is State:
         name = get_args(asked)[0].__name__
-        mend = f"world.resource({name}) reads the state, and world.insert changes it"
+        fix = f"world.resource({name}) reads the state, and world.insert changes it"
     elif get_origin(asked) is not None:
-        mend = "outside a system's parameters, use world.query, world.batch or world.events"
-    return EngineError(f"{asked!r} is not a resource class; {mend}")
+        fix = "outside a system's parameters, use world.query, world.batch or world.events"
+    return EngineError(f"{asked!r} is not a resource class; {fix}")
 
 
 def missing(kind: type, asker: str) -> EngineError:
     """The error for a resource that nobody inserted."""
     name = kind.__name__
-    mend = f"call app.insert({example_of(kind)})"
+    fix = f"call app.insert({example_of(kind)})"
     if issubclass(kind, Handle):
-        mend = f"it is a component, so ask for Query[{name}]"
+        fix = f"it is a component, so ask for Query[{name}]"
     elif getattr(getattr(kind, "__dataclass_params__", None), "frozen", False):
-        mend += f", or if it is an event ask for Events[{name}]"
+        fix += f", or if it is an event ask for Events[{name}]"
     elif kind.__module__ == "engine.runtime.app":
-        mend = "a system works on the World instead"
-    return EngineError(f"{asker} asks for {name}, which no plugin inserted; {mend}")
+        fix = "a system works on the World instead"
+    return EngineError(f"{asker} asks for {name}, which no plugin inserted; {fix}")

@@ -3,23 +3,25 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from types import NoneType, UnionType
-from typing import TYPE_CHECKING, Any, TypeAlias, Union, get_args, get_origin
+from typing import Any, Protocol, TypeAlias, TypeVar, Union, get_args, get_origin
 
 import esper
 
 from engine.columns.batch import Batch
 from engine.columns.handle import Handle
-from engine.ecs.events import Events
+from engine.ecs.events import EventQueue, EventReader, Events
+from engine.ecs.mistakes import refuse_class
 from engine.ecs.query import Query
-from engine.ecs.resources import AutoResource, State, missing
-from engine.ecs.store import refuse_class
+from engine.ecs.resources import AutoResource, Resources, State, missing
+from engine.ecs.store import Store
 from engine.errors import EngineError
 from engine.resources.time import Time
 
-if TYPE_CHECKING:
-    from engine.ecs.world import World
+T = TypeVar("T")
 
 System: TypeAlias = Callable[..., Any] | esper.Processor
 
@@ -57,16 +59,64 @@ def parameters_of(system: System) -> list[inspect.Parameter]:
     return [each for each in parameters if each.annotation is not _REQUIRED]
 
 
-class Bound:
-    """A system with its arguments from one world. Call it inside that world's context."""
+class WorldData:
+    """What a world holds. The engine's tools work on this, and games on the `World` around it."""
 
-    def __init__(self, system: System, world: World) -> None:
+    def __init__(self) -> None:
+        self.store = Store()
+        self.entities = self.store.entities
+        self.resources = Resources()
+        self.queues: defaultdict[type, EventQueue[Any]] = defaultdict(EventQueue)
+        self.bound: dict[Any, BoundSystem] = {}
+        """The systems that have been given to `world.run`."""
+        self.busy = False
+        """Whether systems are running."""
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Run systems inside this. Changes that wait for the end of a tick are made on leaving."""
+        store = self.store
+        with store.context:
+            was_busy, self.busy = self.busy, True
+            try:
+                store.notice_raw_calls()
+                yield
+                if not was_busy:
+                    self._delete_doomed()
+                    self.resources.apply_pending()
+            finally:
+                self.busy = was_busy
+
+    def _delete_doomed(self) -> None:
+        doomed = self.store.context.doomed
+        for entity in sorted(doomed):
+            if entity in self.entities:
+                self.store.despawn(entity)
+        doomed.clear()
+
+
+class Host(Protocol):
+    """What a system needs of its `World`."""
+
+    data: WorldData
+
+    def resource(self, kind: type[T]) -> T: ...
+
+
+class BoundSystem:
+    """A system with its arguments from one world. Call it inside `WorldData.running`."""
+
+    def __init__(self, system: System, world: Host) -> None:
+        self.readers: list[EventReader[Any]] = []
         self._world, self._name = world, name_of(system)
+        self._store, self._resources = world.data.store, world.data.resources
         self._arguments: dict[str, Any] = {}
-        self._readers: list[Events[Any]] = []
         self._wanted: list[tuple[str, type, Any]] = []
         """For each resource: the parameter, the type, and what to pass in its absence."""
         self._states: list[type] = []
+        self._automatic: list[type] = []
+        self._not_unpacked: list[type] = []
+        """The plain components that its batches list."""
         self._version = -1
         if isinstance(system, esper.Processor):
             esper.add_processor(system, system.priority)
@@ -77,49 +127,73 @@ class Bound:
             self._bind(parameter.name, parameter.annotation, parameter.default)
 
     def __call__(self) -> Any:
-        world = self._world
-        if self._version != world._resources.version:
+        if self._version != self._resources.version:
             self._look_up_resources()
-        for reader in self._readers:
-            reader._advance()
+        for reader in self.readers:
+            reader.advance()
         try:
             return self._call(**self._arguments)
+        except ValueError as error:
+            if self._not_unpacked and str(error).startswith("not enough values to unpack"):
+                names = " and ".join(kind.__name__ for kind in self._not_unpacked)
+                error.add_note(
+                    f"a Batch unpacks into its @columnar components only, and {names} is not one; "
+                    "make it @columnar, or ask for a Query"
+                )
+            raise
         finally:
-            world._store.notice_raw_calls()
+            context = self._store.context
+            if esper.current_world is not context.name:
+                context.make_current()
+            if context.had_raw_calls():
+                self._store.notice_raw_calls()
 
     def keep_events(self) -> None:
         """Show this system the events sent so far, however many ticks pass before it runs."""
-        for reader in self._readers:
-            reader._keep()
+        for reader in self.readers:
+            reader.keep()
+
+    def skip_events(self) -> None:
+        """Never show this system the events sent since `keep_events`."""
+        for reader in self.readers:
+            reader.skip()
 
     def drop_events(self) -> None:
         """Never show this system the events sent so far."""
-        for reader in self._readers:
-            reader._advance()
+        for reader in self.readers:
+            reader.advance()
 
-    def read_on_from(self, other: Bound) -> None:
+    def read_on_from(self, other: BoundSystem) -> None:
         """Show this system the events that `other` has not seen."""
-        seen = {reader._kind: reader._end for reader in other._readers}
-        for reader in self._readers:
-            reader._end = seen.get(reader._kind, reader._end)
+        old = {reader.kind: reader for reader in other.readers}
+        for reader in self.readers:
+            if reader.kind in old:
+                reader.position = old[reader.kind].position
+                reader.backlog += old[reader.kind].backlog
 
     def _bind(self, name: str, hint: Any, default: Any) -> None:
         world, form, terms = self._world, get_origin(hint), get_args(hint)
         if hint is type(world):
             self._arguments[name] = world
         elif form in (Query, Batch):
-            self._arguments[name] = world._store.view(form, terms)
+            self._arguments[name] = self._store.view(form, terms)
+            if form is Batch:
+                kinds = (term for term in terms if isinstance(term, type))
+                self._not_unpacked += [kind for kind in kinds if not issubclass(kind, Handle)]
         elif form is Events:
-            self._arguments[name] = reader = Events(terms[0], world._channels[terms[0]])
-            self._readers.append(reader)
+            if not isinstance(kind := terms[0], type):
+                raise EngineError(f"Events takes one class, not {kind!r}; add a parameter for each")
+            self.readers.append(EventReader(kind, world.data.queues[kind]))
+            self._arguments[name] = Events(self.readers[-1])
         elif form is State:
-            self._arguments[name] = State(terms[0], world._resources)
+            self._arguments[name] = State(terms[0], self._resources)
             self._states.append(terms[0])
         elif form in (Union, UnionType) and terms[1:] == (NoneType,):
             self._wanted.append((name, terms[0], None))
         elif isinstance(hint, type) and hint not in (Query, Batch, Events, State):
             self._wanted.append((name, hint, default))
             if issubclass(hint, AutoResource):
+                self._automatic.append(hint)
                 world.resource(hint)  # now, so that the state is the same if this never runs
         else:
             raise EngineError(
@@ -128,12 +202,14 @@ class Bound:
             )
 
     def _look_up_resources(self) -> None:
-        resources = self._world._resources
+        resources = self._resources
+        for kind in self._automatic:  # a cache may have been dropped
+            self._world.resource(kind)
         needed = [kind for _, kind, default in self._wanted if default is _REQUIRED]
         for kind in (*self._states, *needed):
             if kind not in resources.by_kind:
                 error = missing(kind, f"system {self._name!r}")
-                spawned = any(kind in own for own in self._world._store.entities.values())
+                spawned = any(kind in own for own in self._store.entities.values())
                 if spawned and not issubclass(kind, Handle):
                     raise EngineError(f"{error}, or ask for the components: Query[{kind.__name__}]")
                 raise error

@@ -19,14 +19,15 @@ class Bar:
     def draw(self, frame: pygame.Surface, player: Player, pace: str, trouble: str) -> None:
         keys, ticks = player.app.input, player.replay.ticks
         if keys.mouse != (0, 0):
-            pressing = any(name.startswith("mouse_") for name in keys._held)
+            pressing = any(name.startswith("mouse_") for name in keys.feed.merged.held)
             pygame.draw.circle(frame, "black", keys.mouse, 8, 0 if pressing else 4)
             pygame.draw.circle(
                 frame, _DONE if pressing else "white", keys.mouse, 7, 0 if pressing else 2
             )
 
         width, top = frame.get_width(), frame.get_height() - _HEIGHT
-        status = f"tick {player.tick:,} of {ticks:,}    {pace}    {' + '.join(sorted(keys._held))}"
+        held = sorted(name for name in keys.feed.merged.held if not name.startswith("key_"))
+        status = f"tick {player.tick:,} of {ticks:,}    {pace}    {' + '.join(held)}"
         strip, used = self._strip(width, _BACK, status)
         hint = self._font.render(KEYS, True, _DIM)
         if used + hint.get_width() + 2 * _MARGIN < width:

@@ -51,7 +51,7 @@ class Player(Observer):
             stack.enter_context(chdir(self._project))
             self.app = app = stack.enter_context(self._setup.sealed_app())
             self._tracker = Tracker(app.world)
-            app.world.resource(Outside)._tape = self
+            app.world.resource(Outside).tape = self
             app.observers.append(self)
             if self._rerecord:
                 self._recorder = Recorder(app, self._setup, checkpoints=True)
@@ -69,7 +69,7 @@ class Player(Observer):
 
     @property
     def finished(self) -> bool:
-        return self.app._started and self.tick >= self.replay.ticks
+        return self.app.started and self.tick >= self.replay.ticks
 
     def play(self) -> None:
         """Run to the end."""
@@ -79,7 +79,7 @@ class Player(Observer):
     def step(self) -> None:
         """Start the game, or run a tick. A checkpoint that differs is a `MismatchError`."""
         try:
-            if self.app._started:
+            if self.app.started:
                 self.app.step()
                 self.tick += 1
                 self._feed()
@@ -94,7 +94,7 @@ class Player(Observer):
         if self.comparing and self.tick in self.replay.checkpoints:
             self._compare()
         if self.finished and (crash := self.replay.crash) and crash.alpha is not None:
-            self.app._draw(None, crash.alpha)
+            self.app.draw(None, crash.alpha)
 
     def save(self, path: Path) -> None:
         """Write the same input with the results of this run."""
@@ -115,9 +115,12 @@ class Player(Observer):
             raise answer
         return answer
 
+    def act(self, action: Callable[[], object]) -> None:
+        """Nothing is done in a replay."""
+
     def _feed(self) -> None:
         for change in self.replay.inputs.get(self.tick, ()):
-            self.app.input._apply(change)
+            self.app.input.feed.apply(change)
 
     def _compare(self) -> None:
         advance(self._expected, *self.replay.checkpoints[self.tick])

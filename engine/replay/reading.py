@@ -15,7 +15,7 @@ from engine.replay import answers
 from engine.replay.format import MAX_BYTES, MAX_TICKS, DamageError, too_large, unpack
 from engine.replay.origin import Whereabouts
 from engine.replay.states import Flat
-from engine.resources.input import Change
+from engine.resources.feed import Change, parse_change
 
 _Tick = Annotated[int, Meta(ge=0, le=MAX_TICKS)]
 
@@ -90,7 +90,7 @@ def _assemble(path: Path, records: list[list[Any]]) -> Replay | None:
     for record in records[1:]:
         match record:
             case ["input", int(tick), list(changes)]:
-                replay.inputs[tick] = [_change(each) for each in changes]
+                replay.inputs[tick] = [parse_change(each) for each in changes]
             case ["answer", int(tick), str(name), int(nth), str(form), str(text)]:
                 answers.restore(form, text)
                 replay.answers[tick, name, nth] = form, text
@@ -104,15 +104,3 @@ def _assemble(path: Path, records: list[list[Any]]) -> Replay | None:
             case _:
                 raise DamageError(f"it has the unknown record {str(record)[:60]}")
     return replay
-
-
-def _change(change: object) -> Change:
-    match change:
-        case (
-            ["press" | "release" | "text", str()]
-            | ["mouse", int() | float(), int() | float()]
-            | ["wheel", int() | float()]
-            | ["tilt", str(), int() | float()]
-        ):
-            return tuple(change)
-    raise DamageError(f"it has the unknown input {str(change)[:60]}")

@@ -11,13 +11,13 @@ from time import monotonic, strftime
 from typing import Any
 
 from engine.errors import EngineError
-from engine.files import write_atomically
+from engine.files import unused_path, write_atomically
 from engine.replay import answers
 from engine.replay.format import MAX_BYTES, MAX_TICKS, encode, pack
 from engine.replay.origin import Whereabouts, this_platform
 from engine.replay.setup import Setup
 from engine.replay.tracker import Tracker
-from engine.replay.writing import GrowingFile, command_for, refuse_other_file, unused
+from engine.replay.writing import GrowingFile, command_for, refuse_other_file
 from engine.resources.outside import Outside
 from engine.resources.window import Canvas
 from engine.runtime.app import App
@@ -56,13 +56,13 @@ class Recorder(Observer):
         self._checkpoint_at, self._flush_at = -1, 0.0
         self._full = self._closed = False
         outside = app.world.resource(Outside)
-        self._earlier, outside._tape = outside._tape, self
+        self._earlier, outside.tape = outside.tape, self
         app.observers.append(self)
 
     def before_tick(self) -> None:
         if not self._begun:
             self._open()
-        if self._input._applied:
+        if self._input.feed.applied:
             self._note_input()
         self._asked.clear()
         self._begun += 1
@@ -85,6 +85,12 @@ class Recorder(Observer):
         if answer is not None:
             self._note_answer(name, answer)
         return answer
+
+    def act(self, action: Callable[[], object]) -> None:
+        if self._earlier is None:
+            action()
+        else:
+            self._earlier.act(action)
 
     def close(self) -> None:
         """End the recording. Called while an exception is in flight, it records that crash."""
@@ -122,12 +128,12 @@ class Recorder(Observer):
         self._closed = True
         between_ticks = self._begun == self._done
         if error is not None:
-            if between_ticks and self._input._applied:  # a frame sees the next tick's input
+            if between_ticks and self._input.feed.applied:  # a frame sees the next tick's input
                 self._note_input()
             alpha = self._app.world.resource(Canvas).alpha if between_ticks else None
             crash = {"cause": f"{type(error).__name__}: {error}", "alpha": alpha}
             self._flush(("end", self._begun, crash))
-        elif self._app._started:
+        elif self._app.started:
             if not self._begun:
                 self._open()
             elif between_ticks:
@@ -142,7 +148,7 @@ class Recorder(Observer):
         return encode([("header", {"game": game, **run, "platform": this_platform()})])
 
     def _note_input(self) -> None:
-        self._records.append(("input", self._done, self._input._applied[:]))
+        self._records.append(("input", self._done, self._input.feed.applied[:]))
 
     def _note_answer(self, name: str, answer: object) -> None:
         nth = self._asked.count(name) - 1
@@ -165,7 +171,7 @@ class Recorder(Observer):
             return LEAST_SPACING
         # In bytes of JSON. The first 500 are those of the engine's own resources.
         cost = len(encode(tracker.reread)) + 6 * len(tracker.state) - 500
-        allowed = 2 + len(self._app._entries) // 5  # for each tick
+        allowed = 2 + len(self._app.entries) // 5  # for each tick
         return min(max(cost // allowed, LEAST_SPACING), MOST_SPACING)
 
     def _flush(self, *last: tuple[Any, ...]) -> None:
@@ -192,5 +198,5 @@ class Recorder(Observer):
         if self._path is not None:
             yield self._path
         if folder := self._app.world.resource(Outside).user_folder:
-            yield unused(folder / "crashes" / name)
+            yield unused_path(folder / "crashes" / name)
         yield Path(mkdtemp(prefix="engine-"), name)

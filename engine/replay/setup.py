@@ -27,7 +27,7 @@ class Setup:
         """An app, with no game in it yet, that reaches no socket, program or saved file."""
         app = App(self.seed, self.tick_rate)
         app.checking = self.checked
-        app.world.resource(Outside)._sealed = True
+        app.world.resource(Outside).sealed = True
         return app
 
     def install(self, app: App) -> None:

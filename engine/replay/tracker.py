@@ -11,9 +11,9 @@ from pathlib import PurePath
 from typing import Any, TypeAlias
 
 from engine.ecs.resources import Transient
-from engine.ecs.snapshot import SCALARS, by_name
 from engine.ecs.world import World
 from engine.replay.states import Flat
+from engine.runtime.state import SCALARS, by_name, is_listed
 
 Mark: TypeAlias = Any
 """An object's class and the values of its fields. While that stays equal, so does its state."""
@@ -39,7 +39,7 @@ class Tracker:
 
     def update(self) -> tuple[Flat, list[str]]:
         """Catch up. Returns the entries that are new or different, and the keys that are gone."""
-        entities, markers, known = self._world._entities, self._markers, self._marks
+        entities, markers, known = self._world.data.entities, self._markers, self._marks
         fresh: Flat = {}
         self.reread = []
         for entity, own in entities.items():
@@ -50,7 +50,7 @@ class Tracker:
         for entity in dead:
             del known[entity], self._parts[entity]
 
-        own = self._world._resources.by_kind
+        own = self._world.data.resources.by_kind
         resources = self._read(None, own.values(), [markers[k](v) for k, v in own.items()])
         gone = [*map(str, dead), *(name for name in self._resources if name not in resources)]
         self._resources = resources
@@ -101,7 +101,7 @@ class _Markers(dict[type, Callable[[Any], Mark]]):
 
     def __missing__(self, kind: type) -> Callable[[Any], Mark]:
         marker: Callable[[Any], Mark] = _never_the_same
-        if issubclass(kind, Transient):
+        if not is_listed(kind):
             marker = type
         elif not hasattr(kind, "__state__") and is_dataclass(kind):
             public = [field for field in fields(kind) if field.name[0] != "_"]

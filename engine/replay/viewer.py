@@ -9,7 +9,6 @@ import pygame
 
 from engine.replay.bar import Bar
 from engine.replay.player import MismatchError, Player
-from engine.resources.time import Time
 from engine.resources.window import Canvas
 from engine.window.loop import Loop, Tool
 
@@ -51,15 +50,13 @@ class Viewer(Loop):
             self._crashed = True
         self.paused = True
 
-    def _tick(self, seconds: float) -> None:
+    def advance(self, seconds: float) -> None:
         self.tools.sort(key=lambda tool: tool is self._controls)  # the inspector's keys come first
         world, start = self.app.world, perf_counter()
-        dt = world.resource(Time).dt
-        ticks = self._steps if self.paused else self._pacer.due(seconds, dt, self.speed)
-        self._steps, goal = 0, max(self.player.tick + ticks, self._first)
+        goal = max(self.player.tick + self.ticks_due(seconds), self._first)
         try:
             while not self.over and perf_counter() - start < _TICKING_BUDGET:
-                if self.app._started and self.player.tick >= goal:
+                if self.app.started and self.player.tick >= goal:
                     break
                 world.resource(Canvas).live = self.player.tick >= self._first  # no sound in a rush
                 self.player.step()

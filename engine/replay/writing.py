@@ -1,12 +1,11 @@
 """Putting a replay on the disk, where it destroys nothing."""
 
-import shlex
-import sys
 from contextlib import suppress
 from pathlib import Path
 
 from engine.errors import EngineError
 from engine.replay.format import SIGNATURE, Packer
+from engine.terminal import shell_command, warn
 
 
 class GrowingFile:
@@ -32,7 +31,7 @@ class GrowingFile:
 
     def give_up(self, reason: str) -> None:
         """Leave the file as it is, and tell the player."""
-        print(f"engine: the recording in {self._path} stops here: {reason}", file=sys.stderr)
+        warn(f"the recording in {self._path} stops here: {reason}")
         self.close()
 
     def close(self) -> None:
@@ -52,15 +51,6 @@ def refuse_other_file(path: Path) -> None:
                 raise EngineError(f"{path} exists and is no replay; choose another name")
 
 
-def unused(path: Path) -> Path:
-    """`path`, with a number added if a file is there."""
-    chosen, number = path, 1
-    while chosen.exists():
-        number += 1
-        chosen = path.with_stem(f"{path.stem}-{number}")
-    return chosen
-
-
 def command_for(path: Path) -> str:
     """What to type to watch a replay."""
-    return shlex.join(["engine", "replay", str(path)])
+    return shell_command("engine", "replay", str(path))

@@ -20,6 +20,12 @@ class Assets(AutoResource, Transient):
         self.folders = [BUNDLED / "assets"]
         self.version = 0
         """Goes up when a file changes under `--watch`. Caches of assets should then start over."""
+        self.watched: set[Path] = set()
+        """Files outside `folders` that `--watch` should notice too."""
+
+    def watch(self, path: Path) -> None:
+        """Have `--watch` raise `version` when this file is saved, wherever it is."""
+        self.watched.add(path.resolve())
 
     def find(self, name: str | Path) -> Path:
         """The file called `name` in a folder or its `images`, `fonts` or `sounds`; else a path."""
@@ -28,5 +34,5 @@ class Assets(AutoResource, Transient):
             if path.is_file():
                 return path
         known = [str(f.relative_to(p)) for p in places for f in p.rglob("*") if f.is_file()]
-        mend = suggest(str(name), known) or "; put it in the game's assets/ folder"
-        raise EngineError(f"there is no asset {str(name)!r}{mend}")
+        fix = suggest(str(name), known) or "; put it in the game's assets/ folder"
+        raise EngineError(f"there is no asset {str(name)!r}{fix}")

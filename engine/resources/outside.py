@@ -18,15 +18,18 @@ class Tape(Protocol):
 
     def fetch(self, name: str, source: Callable[[], Any]) -> Any: ...
 
+    def act(self, action: Callable[[], object]) -> None: ...
+
 
 class Outside(AutoResource, Transient):
     """Use this for all that is neither input, time nor randomness, and the run can be replayed."""
 
     def __init__(self, user_folder: Path | None = None) -> None:
         self._find_folder: Callable[[], Path | None] = lambda: user_folder
-        self._sealed = False
+        self.find_folder: Callable[[], Path | None] = lambda: self._find_folder()
+        self.sealed = False
         """Whether nothing is to be fetched or done, as in a replay and under `engine check`."""
-        self._tape: Tape | None = None
+        self.tape: Tape | None = None
 
     @cached_property
     def user_folder(self) -> Path | None:
@@ -34,7 +37,7 @@ class Outside(AutoResource, Transient):
 
         It differs from run to run, so read it only inside `fetch` and `act`.
         """
-        return self._find_folder()
+        return self.find_folder()
 
     def fetch(self, name: str, source: Callable[[], T]) -> T | None:
         """Return `source()`, which gives None, bytes or JSON data, or raises an `EngineError`.
@@ -42,7 +45,7 @@ class Outside(AutoResource, Transient):
         A replay gives what was recorded instead of calling it, and `engine check` gives None.
         Data always comes back as JSON would hold it: tuples as lists, and keys as strings.
         """
-        answer: T | None = self._ask(name, lambda: None if self._sealed else _data(name, source()))
+        answer: T | None = self._ask(name, lambda: None if self.sealed else _data(name, source()))
         return answer
 
     def act(self, action: Callable[[], object]) -> None:
@@ -50,8 +53,12 @@ class Outside(AutoResource, Transient):
 
         If the game needs to know how it went, use `fetch`.
         """
-        if not self._sealed:
+        if self.sealed:
+            return
+        if self.tape is None:
             action()
+        else:
+            self.tape.act(action)
 
     def read(self, path: Path | str, limit: int = 16 * 2**20) -> bytes:
         """The contents of a file of at most `limit` bytes. A replay carries them with it."""
@@ -59,7 +66,7 @@ class Outside(AutoResource, Transient):
         return data
 
     def _ask(self, name: str, source: Callable[[], Any]) -> Any:
-        return source() if self._tape is None else self._tape.fetch(name, source)
+        return source() if self.tape is None else self.tape.fetch(name, source)
 
 
 def _data(name: str, answer: object) -> Any:

@@ -12,21 +12,35 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, Self, TypeAlias, cast
 
-from engine.ecs.snapshot import snapshot
 from engine.ecs.systems import System, parameters_of
 from engine.ecs.world import World
 from engine.errors import EngineError
-from engine.loading.options import make_options
 from engine.resources.assets import Assets
 from engine.resources.input import Input
+from engine.resources.players import Players
 from engine.resources.rng import Rng
 from engine.resources.time import Time
 from engine.resources.window import Canvas, Window
+from engine.runtime.options import make_options
 from engine.runtime.runner import Observer, Runner
-from engine.runtime.schedule import TICK, Enter, Exit, Moment, Place, Scheduled, Stage, in_order
+from engine.runtime.schedule import (
+    BUILT_IN_ORDER,
+    TICK,
+    Enter,
+    Exit,
+    Moment,
+    Place,
+    Scheduled,
+    Stage,
+    in_order,
+)
+from engine.runtime.sources import built_in_plugin
+from engine.runtime.state import state_of
 
 if TYPE_CHECKING:
     from pygame import Surface
+
+    from engine.resources.gpu_frame import GpuFrame
 
 Plugin: TypeAlias = "ModuleType | Callable[[App], object]"
 States: TypeAlias = Enum | Iterable[Enum]
@@ -43,39 +57,48 @@ class App:
         """Tools that watch each tick and system."""
         self.checking = False
         """Whether `CHECK` systems run after each tick, as they do under `engine check`."""
-        self._runner = Runner(self.world, self.observers)
-        self._entries: list[Scheduled] = []
-        self._plugins: dict[object, list[Scheduled]] = {}
+        self.runner = Runner(self.world, self.observers)
+        self.entries: list[Scheduled] = []
+        self.plugins: dict[object, list[Scheduled]] = {}
         self._using: list[Any] = [None]
-        self._started = self._adopted = False
-        self.insert(Time(1 / tick_rate), Input(), Rng(seed), Window())
+        self.started = False
+        """Whether `START` has run, or a snapshot has been restored."""
+        self._adopted = False
+        keys = Input()
+        self.insert(Time(1 / tick_rate), keys, Players(keys), Rng(seed), Window())
 
     @property
     def input(self) -> Input:
         """The world's `Input`, for a test to press keys on."""
         return self.world.resource(Input)
 
+    @property
+    def players(self) -> Players:
+        """The world's `Players`: `app.players[1].press("left")`."""
+        return self.world.resource(Players)
+
     def use(self, *plugins: Plugin, when: States = ()) -> None:
         """Run each plugin, unless it has been used already.
 
         With `when`, these plugins' systems from `INPUT` to `REACT` run in those states only.
-        That is how a game pauses. The plugins that they use in turn are not affected.
+        The plugins that they use in turn are not affected.
         """
         for plugin in map(function_of, plugins):
-            if plugin not in self._plugins:
-                self._plugins[plugin] = []
+            if plugin not in self.plugins:
+                self.plugins[plugin] = []
                 self._add_assets_beside(plugin)
                 if len(self._using) == 1:
                     self._insert_default_options(plugin)
                 self._using.append(plugin)
                 try:
-                    with self.world._context:  # a Processor may call esper as it is made
+                    store = self.world.data.store
+                    with store.context:  # a Processor may call esper as it is made
                         plugin(self)
-                        self.world._store.notice_raw_calls()
+                        store.notice_raw_calls()
                 finally:
                     self._using.pop()
             if when != ():
-                for entry in self._plugins[plugin]:
+                for entry in self.plugins[plugin]:
                     if entry.moment in TICK:
                         entry.gates.append(_states(when))
                 self._adopted = False
@@ -93,27 +116,44 @@ class App:
         before: System | Iterable[System] = (),
         after: System | Iterable[System] = (),
         place: Place = None,
+        always: bool = False,
     ) -> None:
         """Schedule systems in a stage, or on `Enter(state)` or `Exit(state)`.
 
         They run in the order added, unless `before` or `after` names other systems, or `place`
         puts them "first" or "last" in the stage. `when` is the state or states that they run in.
+        With `always`, they go on while the game is paused.
         """
         if not isinstance(stage, Stage | Enter | Exit) or not systems:
             raise EngineError("app.add takes a stage and systems, as in app.add(Stage.UPDATE, fly)")
-        if stage is Stage.START and self._started:
+        if stage is Stage.START and self.started:
             raise EngineError("START is over; add the system earlier, or call world.run(system)")
         if place not in ("first", "last", None):
             raise EngineError(f"place is {place!r}; give 'first' or 'last'")
         plugin = self._using[-1]
-        order = _several(before), _several(after), place
+        order = _several(before), _several(after), place, always, _rank(plugin)
         for system in systems:
             parameters_of(system)  # so that a mistake is reported at the line which adds it
             gates = [] if when == () else [_states(when)]
             entry = Scheduled(system, stage, _name(plugin), gates, *order)
-            self._entries.append(entry)
-            self._plugins.setdefault(plugin, []).append(entry)
+            self.entries.append(entry)
+            self.plugins.setdefault(plugin, []).append(entry)
         self._adopted = False
+
+    def pause(self, *states: Enum) -> None:
+        """Have the world stand still while one of these states is current.
+
+        No system from `INPUT` to `REACT` runs then, except those whose `when=` names that state
+        and those added with `always=True`. `Time.tick` counts on, and frames are still drawn.
+        """
+        if not states or not all(isinstance(state, Enum) for state in states):
+            raise EngineError("app.pause takes one or more states, as in app.pause(Pause.ON)")
+        self.runner.pause_states += states
+        self._adopted = False
+
+    def defer(self, action: Callable[[], object]) -> None:
+        """Call `action` once the current tick is over, where it may take or restore a snapshot."""
+        self.runner.deferred.append(action)
 
     def step(self, ticks: int = 1) -> None:
         """Run this many ticks, after `START` if that is still to come."""
@@ -121,20 +161,26 @@ class App:
             raise EngineError(f"cannot step {ticks} ticks; time only goes forward")
         self._prepare()
         for _ in range(ticks):
-            self._runner.tick(check=self.checking)
+            self.runner.tick(check=self.checking)
 
     def state(self) -> dict[str, Any]:
         """The tick, entities and resources as JSON data, keyed by class name."""
         self._prepare()
-        return snapshot(self.world)
+        return state_of(self.world)
 
-    def screenshot(self) -> Surface:
-        """The latest tick, drawn on a new surface of the `Window`'s size. It needs no display."""
-        return self._draw(None, 1.0)
+    def screenshot(self, renderer: str = "cpu") -> Surface:
+        """The latest tick, drawn on a new surface of the `Window`'s size. It needs no display.
+
+        With `renderer="gpu"` it is drawn through an off-screen OpenGL context.
+        """
+        self._prepare()
+        canvas = self.world.resource(Canvas)
+        self.draw(canvas.offscreen(renderer))
+        return canvas.surface
 
     def schedule(self) -> list[Scheduled]:
         """Every system, in the order of running."""
-        return in_order(self._entries)
+        return in_order(self.entries)
 
     def close(self) -> None:
         """Close the world, and with it any connection or process that a plugin holds."""
@@ -146,29 +192,36 @@ class App:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _draw(self, surface: Surface | None, alpha: float) -> Surface:
+    def draw(self, target: Surface | GpuFrame | None = None, alpha: float = 1.0) -> None:
+        """Draw a frame that lies `alpha` of the way from the tick before to the latest."""
         self._prepare()
-        surface = self.world.resource(Canvas)._begin(surface, alpha)
-        self._runner.run(Stage.DRAW)
-        return surface
+        canvas = self.world.resource(Canvas)
+        canvas.begin(target, alpha)
+        self.runner.run(Stage.DRAW)
+        canvas.finish()
+
+    def _draw(self, target: Surface | GpuFrame | None, alpha: float) -> Surface:
+        self.draw(target, alpha)
+        return self.world.resource(Canvas).surface
 
     def _prepare(self) -> None:
         if not self._adopted:
-            self._runner.adopt(self.schedule())
+            self.runner.adopt(self.schedule())
             self._adopted = True
-        if not self._started:
-            self._started = True
-            self._runner.start()
+        if not self.started:
+            self.started = True
+            self.runner.start()
 
-    def _take_systems(self, other: App) -> None:
+    def take_systems(self, other: App) -> None:
         """Go on with the systems of another copy of this game, which has newer code."""
-        self._entries, self._plugins = other._entries, other._plugins
-        self._runner.replace(self.schedule())
+        self.entries, self.plugins = other.entries, other.plugins
+        self.runner.pause_states = other.runner.pause_states
+        self.runner.replace(self.schedule())
 
     def _insert_default_options(self, plugin: Callable[[App], object]) -> None:
         """A test that uses a game's plugin gets the `Options` that `engine run` would give."""
         kind: Any = getattr(sys.modules.get(plugin.__module__), "Options", None)
-        if is_dataclass(kind) and kind not in self.world._resources.by_kind:
+        if is_dataclass(kind) and kind not in self.world.data.resources.by_kind:
             with suppress(EngineError):  # one with no default is for the test to insert
                 self.insert(make_options(cast(type, kind), {}))
 
@@ -194,6 +247,11 @@ def _name(plugin: Callable[[App], object] | None) -> str:
     module = plugin.__module__.removeprefix("engine._bundled.")
     name = getattr(plugin, "__name__", type(plugin).__name__)
     return module if name == "plugin" else f"{module}.{name}"
+
+
+def _rank(plugin: Callable[[App], object] | None) -> int | None:
+    name = built_in_plugin(plugin)
+    return BUILT_IN_ORDER.index(name) if name in BUILT_IN_ORDER else None
 
 
 def _several(value: Any) -> tuple[Any, ...]:

@@ -1,4 +1,4 @@
-"""Running a schedule on a world: ticks, frames and changes of state."""
+"""Running a schedule on a world: ticks, frames, pauses and changes of state."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from itertools import chain
 from esper import Processor
 
 from engine.ecs.resources import missing
-from engine.ecs.systems import Bound
+from engine.ecs.systems import BoundSystem
 from engine.ecs.world import World
 from engine.errors import EngineError
 from engine.kernels.kernel import compiling_at_once
@@ -30,87 +30,140 @@ class Observer:
     def after_tick(self) -> None:
         """Called when the tick and its changes of state are over."""
 
+    def after_restore(self) -> None:
+        """Called when a snapshot has been restored between two ticks."""
+
     def run_system(self, entry: Scheduled, run: Callable[[], object]) -> None:
         """Called in place of each system. It must call `run`."""
         run()
 
 
 class Runner:
-    """Runs the systems whose `when=` holds, in order."""
+    """Runs the systems whose `when=` holds and that no pause stops, in order."""
 
     def __init__(self, world: World, observers: list[Observer]) -> None:
-        self._world, self._observers = world, observers
-        self._bound: dict[Scheduled, Bound] = {}
-        self._states: dict[type, Enum] = {}
+        self.world, self.observers = world, observers
+        self.bound: dict[Scheduled, BoundSystem] = {}
+        self.entered: dict[type, Enum] = {}
         """The states whose `Enter` systems have run."""
+        self.pause_states: list[Enum] = []
+        self.deferred: list[Callable[[], object]] = []
+        """What to call once the current tick is over."""
+        self.in_tick = False
+        self._data = world.data
         self._version = -1
-        self._open: dict[Scheduled, None] = {}
-        self._in_tick: list[Scheduled] = []
-        self._in_frame: list[Bound] = []
+        self._enabled: dict[Scheduled, None] = {}
+        self._tick_systems: list[Scheduled] = []
+        self._paused_systems: list[BoundSystem] = []
+        self._draw_systems: list[BoundSystem] = []
 
     def adopt(self, schedule: list[Scheduled]) -> None:
         """Run this schedule from now on."""
-        with self._world._working():
-            self._bound = {e: self._bound.get(e) or Bound(e.system, self._world) for e in schedule}
-        self._open_gates()
+        with self._data.running():
+            self.bound = {
+                e: self.bound.get(e) or BoundSystem(e.system, self.world) for e in schedule
+            }
+        self.select_systems()
 
     def replace(self, schedule: list[Scheduled]) -> None:
-        """Adopt new versions of the systems. Each reads events on from where its namesake was."""
-        old = {(entry.moment, entry.plugin, entry.name): entry for entry in self._bound}
-        bound, was_open = self._bound, self._open
-        heirs = {new: old.get((new.moment, new.plugin, new.name)) for new in schedule}
-        for new, namesake in heirs.items():
-            if (
-                namesake
-                and type(new.system) is type(namesake.system)
-                and isinstance(new.system, Processor)
-            ):
-                new.system = namesake.system  # it may hold state, and its class has the new code
+        """Adopt new versions of the systems. Each reads events on from where the old one was."""
+        by_name = {(entry.moment, entry.plugin, entry.name): entry for entry in self.bound}
+        bound, was_enabled = self.bound, self._enabled
+        pairs = [(new, by_name.get((new.moment, new.plugin, new.name))) for new in schedule]
+        for new, old in pairs:
+            if old and type(new.system) is type(old.system) and isinstance(new.system, Processor):
+                new.system = old.system  # it may hold state, and its class has the new code
         self.adopt(schedule)
-        for new, namesake in heirs.items():
-            if namesake in was_open:
-                self._bound[new].read_on_from(bound[namesake])
+        for new, old in pairs:
+            if old in was_enabled:
+                self.bound[new].read_on_from(bound[old])
 
     def start(self) -> None:
+        """Run `START`, and enter the first states."""
         self.run(Stage.START)
         self._change_states()
-        for entry in self._bound:
+        for entry in self.bound:
             for state in (*chain(*entry.gates), getattr(entry.moment, "state", None)):
-                if state is not None and type(state) not in self._states:
+                if state is not None and type(state) not in self.entered:
                     raise missing(type(state), f"system {entry.name!r}")
+        for state in self.pause_states:
+            if type(state) not in self.entered:
+                raise missing(type(state), "app.pause")
 
     def tick(self, *, check: bool) -> None:
-        world = self._world
+        """Run one tick."""
         self._change_states()
-        for observer in self._observers:
+        for observer in self.observers:
             observer.before_tick()
-        for system in self._in_frame:
-            system.keep_events()
-        for channel in world._channels.values():
-            channel.begin_tick()
-        self._run(self._in_tick)
-        self._change_states()
-        if check:
-            self.run(Stage.CHECK)
-        world.resource(Time).tick += 1
-        world.resource(Input)._end_tick()
-        for observer in self._observers:
+        self.in_tick = True
+        try:
+            self._simulate()
+            if check:
+                self.run(Stage.CHECK)
+            self.world.resource(Time).tick += 1
+            self.world.resource(Input).feed.end_tick()
+            while self.deferred:
+                self.deferred.pop(0)()
+        finally:
+            self.in_tick = False
+        for observer in self.observers:
             observer.after_tick()
 
     def run(self, *moments: Moment) -> None:
-        self._run([entry for moment in moments for entry in self._open if entry.moment == moment])
+        """Run the enabled systems of these stages, or of entering or leaving a state."""
+        self._run([e for moment in moments for e in self._enabled if e.moment == moment])
+
+    def select_systems(self) -> None:
+        """Work out which systems run in the current states."""
+        current = self._data.resources.by_kind
+        was_enabled = self._enabled
+        self._enabled = {
+            entry: None
+            for entry in self.bound
+            if all(any(current.get(type(s)) is s for s in gate) for gate in entry.gates)
+        }
+        pauses = [state for state in self.pause_states if current.get(type(state)) is state]
+        self._tick_systems, self._paused_systems, self._draw_systems = [], [], []
+        for entry in self._enabled:
+            system = self.bound[entry]
+            if entry.moment in TICK and (not pauses or entry.runs_during(pauses)):
+                self._tick_systems.append(entry)
+            elif entry.moment in TICK and system.readers:
+                self._paused_systems.append(system)
+            elif entry.moment is Stage.DRAW and system.readers:
+                self._draw_systems.append(system)
+            if self._version >= 0 and entry not in was_enabled:
+                system.drop_events()
+
+    def resume(self, entered: dict[type, Enum]) -> None:
+        """Go on from a snapshot that was taken in these states, without leaving or entering any."""
+        self.entered = dict(entered)
+        self._version = max(self._version, 0)
+        self.select_systems()
+
+    def _simulate(self) -> None:
+        paused = self._paused_systems
+        for system in chain(self._draw_systems, paused):
+            system.keep_events()
+        for queue in self._data.queues.values():
+            if queue.chunks:
+                queue.begin_tick()
+        self._run(self._tick_systems)
+        for system in paused:  # a click on the pause menu is not for the game
+            system.skip_events()
+        self._change_states()
 
     def _run(self, entries: list[Scheduled]) -> None:
-        time = self._world.resource(Time)
+        time = self.world.resource(Time)
         # A scene that is large from the start waits for the compiler, up to the frame that follows
         # its first tick. One that grows later plays on meanwhile.
-        opening = time.tick == 0 or (time.tick == 1 and entries is not self._in_tick)
+        opening = time.tick == 0 or (time.tick == 1 and entries is not self._tick_systems)
         token = compiling_at_once.set(True) if opening else None
         try:
-            with self._world._working():
-                wrappers = self._observers and [*filter(_wraps_systems, self._observers)]
+            with self._data.running():
+                wrappers = self.observers and [*filter(_wraps_systems, self.observers)]
                 for entry in entries:
-                    run: Callable[[], object] = self._bound[entry]
+                    run: Callable[[], object] = self.bound[entry]
                     for observer in wrappers:
                         run = partial(observer.run_system, entry, run)
                     try:
@@ -125,41 +178,28 @@ class Runner:
                 compiling_at_once.reset(token)
 
     def _change_states(self) -> None:
-        resources = self._world._resources
+        resources = self._data.resources
         if self._version == resources.version:
             return
         for _ in range(_MAX_CHANGES):
             changed = [
                 state
                 for kind, state in resources.by_kind.items()
-                if isinstance(state, Enum) and self._states.get(kind) is not state
+                if isinstance(state, Enum) and self.entered.get(kind) is not state
             ]
             if not changed:
                 self._version = resources.version
                 return
             state = changed[0]
-            if (old := self._states.get(type(state))) is not None:
+            if (old := self.entered.get(type(state))) is not None:
                 self.run(Exit(old), Exit())
-            self._states[type(state)] = state
-            self._open_gates()
+            self.entered[type(state)] = state
+            self.select_systems()
             self.run(Enter(state), Enter())
         raise EngineError(
             f"{type(state).__name__} never settles: its Enter systems keep changing it; "
             "change it from a system in a stage instead"
         )
-
-    def _open_gates(self) -> None:
-        was_open = self._open
-        self._open = dict.fromkeys(filter(self._admits, self._bound))
-        self._in_tick = [entry for entry in self._open if entry.moment in TICK]
-        self._in_frame = [self._bound[entry] for entry in self._open if entry.moment is Stage.DRAW]
-        if self._version >= 0:
-            for entry in self._open.keys() - was_open.keys():
-                self._bound[entry].drop_events()
-
-    def _admits(self, entry: Scheduled) -> bool:
-        current = self._world._resources.by_kind
-        return all(any(current.get(type(s)) is s for s in gate) for gate in entry.gates)
 
 
 def _wraps_systems(observer: Observer) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 from graphlib import CycleError, TopologicalSorter
+from operator import attrgetter
 from typing import Literal, TypeAlias
 
 from engine.ecs.systems import System, name_of
@@ -54,6 +55,13 @@ class Exit:
         return f"Exit({self.state or ''})"
 
 
+BUILT_IN_ORDER = (
+    *("net", "netplay", "movement", "input", "ui", "timers", "tween", "navigation", "homing"),
+    *("character", "collision", "physics", "tiles", "hierarchy", "render", "particles"),
+    *("audio", "saves"),
+)
+"""Within a stage and `place`, the built-in plugins' systems run in this order of plugins."""
+
 Moment: TypeAlias = Stage | Enter | Exit
 Place: TypeAlias = Literal["first", "last"] | None
 
@@ -70,36 +78,53 @@ class Scheduled:
     before: tuple[System, ...] = ()
     after: tuple[System, ...] = ()
     place: Place = None
+    always: bool = False
+    """Whether it goes on in a pause."""
+    rank: int | None = None
+    """The position of its plugin in `BUILT_IN_ORDER`, if that is built in."""
 
     @property
     def name(self) -> str:
         """The system's name."""
         return name_of(self.system)
 
+    def runs_during(self, pauses: list[Enum]) -> bool:
+        """Whether it runs while these pause states are current."""
+        return self.always or any(state in gate for gate in self.gates for state in pauses)
+
 
 def in_order(entries: list[Scheduled]) -> list[Scheduled]:
-    """Sort by stage, and within each as added, but for `place`, `before` and `after`."""
-    moments: dict[Moment, list[Scheduled]] = {stage: [] for stage in Stage}
-    for entry in sorted(entries, key=lambda each: ("first", None, "last").index(each.place)):
-        moments.setdefault(entry.moment, []).append(entry)
+    """Sort by stage, and within each as added, except for `place`, rank, `before` and `after`."""
+    moments: dict[Moment, dict[Place, list[Scheduled]]] = {}
+    for moment in (*Stage, *(entry.moment for entry in entries)):
+        moments.setdefault(moment, {"first": [], None: [], "last": []})
+    for entry in entries:
+        moments[entry.moment][entry.place].append(entry)
         _check_neighbours(entry, entries)
-    return [entry for group in moments.values() for entry in _sort(group)]
+    groups = ([e for same in places.values() for e in _ranked(same)] for places in moments.values())
+    return [entry for group in groups for entry in _sort(group)]
+
+
+def _ranked(entries: list[Scheduled]) -> list[Scheduled]:
+    """The built-in systems change places among themselves. The game's stay where they are."""
+    built_in = iter(sorted((e for e in entries if e.rank is not None), key=attrgetter("rank")))
+    return [entry if entry.rank is None else next(built_in) for entry in entries]
 
 
 def _check_neighbours(entry: Scheduled, entries: list[Scheduled]) -> None:
     for word, others in (("before", entry.before), ("after", entry.after)):
         for other in others:
             moments = [each.moment for each in entries if each.system == other]
-            wish = f"system {entry.name!r} is to run {word} {name_of(other)!r}"
+            request = f"system {entry.name!r} is to run {word} {name_of(other)!r}"
             if not moments:
-                raise EngineError(f"{wish}, which was never added; add it, or use its plugin")
+                raise EngineError(f"{request}, which was never added; add it, or use its plugin")
             here, there = entry.moment, moments[0]
             staged = isinstance(here, Stage) and isinstance(there, Stage)
             if here not in moments and not (
                 staged and _precedes(here, there) == (word == "before")
             ):
                 raise EngineError(
-                    f"{wish}, but is in {here} and that in {there}; add it to {there}"
+                    f"{request}, but is in {here} and that in {there}; add it to {there}"
                 )
 
 

@@ -42,7 +42,7 @@ class Reloader:
         with self._rehearsal() as rehearsal:
             if self._opening is not None and rehearsal.state() != self._opening:
                 raise CannotKeepWorldError("the opening scene changed")
-            self.app._take_systems(rehearsal)
+            self.app.take_systems(rehearsal)
 
     def _restart(self) -> None:
         self.sources.forget()
@@ -57,7 +57,7 @@ class Reloader:
     def _rehearsal(self) -> App:
         """A second copy of the game, which touches nothing outside."""
         app = App(self._seed, self._tick_rate)
-        app.world.resource(Outside)._sealed = True
+        app.world.resource(Outside).sealed = True
         return self._game.install(app, self._options)
 
     def _steady_opening(self) -> dict[str, Any] | None:

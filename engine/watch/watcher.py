@@ -15,6 +15,7 @@ import watchfiles
 from engine.cli.report import describe
 from engine.loading.game import Game
 from engine.resources.assets import Assets
+from engine.terminal import warn
 from engine.watch.reloader import Reloader
 from engine.window.loop import Loop, Tool
 
@@ -31,6 +32,7 @@ class Watcher(Tool):
         self._stop = Event()
         self._threads: list[Thread] = []
         self._watched: set[Path] = set()
+        self._files_known = 0
         self._error = self._notice = ""
         self._notice_ends = 0.0
         pygame.font.init()
@@ -48,7 +50,10 @@ class Watcher(Tool):
     def update(self) -> None:
         saved = {self._saved.get() for _ in range(self._saved.qsize())}
         assets = self._loop.app.world.resource(Assets)
+        if self._files_known != len(assets.watched):
+            self._watch_new_folders()
         new_art = any(not set(assets.folders).isdisjoint(path.parents) for path in saved)
+        new_art = new_art or not saved.isdisjoint(assets.watched)
         sources = self._reloader.sources.files
         new_code = any(path in sources or (self._error and path.suffix == ".py") for path in saved)
         if not (new_art or new_code):
@@ -62,7 +67,7 @@ class Watcher(Tool):
         self._loop.app = self._reloader.app
         self._error, self._loop.frozen = "", False
         self._notice, self._notice_ends = notice, monotonic() + _NOTICE_SECONDS
-        print(f"engine: {notice}", file=sys.stderr)
+        warn(notice)
         self._watch_new_folders()
 
     def recover(self, error: Exception) -> bool:
@@ -70,6 +75,10 @@ class Watcher(Tool):
         self._loop.frozen = True
         print(self._error, file=sys.stderr)
         return True
+
+    @property
+    def visible(self) -> bool:
+        return bool(self._error) or monotonic() < self._notice_ends
 
     def draw(self, frame: pygame.Surface) -> None:
         if self._error:
@@ -90,8 +99,11 @@ class Watcher(Tool):
 
     def _watch_new_folders(self) -> None:
         """Each source's folder alone, since a project may hold a huge tree; and assets in depth."""
-        code = {file.parent for file in self._reloader.sources.files} - self._watched
-        art = set(self._loop.app.world.resource(Assets).folders) - self._watched
+        assets = self._loop.app.world.resource(Assets)
+        self._files_known = len(assets.watched)
+        art = set(assets.folders) - self._watched
+        files = (*self._reloader.sources.files, *assets.watched)
+        code = {file.parent for file in files} - self._watched - art
         self._watched |= code | art
         for folders, deep in ((code, False), (art, True)):
             if folders:

@@ -9,4 +9,4 @@ __all__ = ["PlayMusic", "PlaySound", "StopMusic", "Volume", "play_audio", "plugi
 
 def plugin(app: App) -> None:
     """At the end of each tick, play what was asked for."""
-    app.add(Stage.REACT, play_audio, place="last")
+    app.add(Stage.REACT, play_audio, place="last", always=True)

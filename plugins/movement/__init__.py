@@ -16,4 +16,4 @@ def plugin(app: App) -> None:
 
 def between_ticks(app: App) -> None:
     """A plugin apart, so that it goes on when a game pauses `movement`."""
-    app.add(Stage.INPUT, remember_positions, place="first")
+    app.add(Stage.INPUT, remember_positions, place="first", always=True)

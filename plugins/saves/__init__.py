@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 def plugin(app: App) -> None:
     """Write what has changed once a second, and when the app closes. `keep` uses this for you."""
-    app.add(Stage.REACT, save_changes, place="last")
+    app.add(Stage.REACT, save_changes, place="last", always=True)
     app.world.on_close(lambda: app.world.resource(Saves).write_changes(app.world))
 
 

@@ -3,7 +3,7 @@ from dataclasses import dataclass
 import pytest
 
 from engine import EngineError, Quit
-from engine.runtime.slips import slips_of
+from engine.runtime.warnings import warnings_about
 from engine.testing import tap
 from plugins import collision, input, particles, physics, render, ui
 from plugins.audio import PlaySound
@@ -28,7 +28,7 @@ from tests.command import engine
 def test_a_forgotten_plugin_is_named(app, slip, name, forgotten):
     slip(app.world)
     app.step(5)
-    assert [*slips_of(app)] == [
+    assert [*warnings_about(app)] == [
         f"{name} does nothing without its plugin; call app.use({forgotten})"
     ]
 
@@ -49,7 +49,7 @@ def test_a_forgotten_plugin_is_named(app, slip, name, forgotten):
 def test_a_missing_companion_is_named(app, make, need):
     app.use(render, collision, input)
     app.world.spawn(make())
-    [slip] = slips_of(app)
+    [slip] = warnings_about(app)
     assert f"without a {need.__name__};" in slip
 
 
@@ -57,7 +57,7 @@ def test_a_spawned_event_is_named(app):
     app.use(particles)
     app.world.spawn(Burst(0, 0))
     app.step()
-    [slip] = slips_of(app)
+    [slip] = warnings_about(app)
     assert slip.startswith("Burst is both spawned and sent")
 
 
@@ -69,7 +69,7 @@ def test_a_sound_game_has_no_slips(app):
     app.world.spawn(ui.Menu(ui.Button("Go")))
     app.step()
     tap(app, "return")
-    assert [*slips_of(app)] == []
+    assert [*warnings_about(app)] == []
 
 
 def test_a_run_warns_once_and_goes_on(tmp_path):
