@@ -6,7 +6,7 @@ import gc
 import logging
 import signal
 import sys
-from contextlib import closing, suppress
+from contextlib import AbstractAsyncContextManager, closing, suppress
 from dataclasses import fields
 from pathlib import Path
 
@@ -14,35 +14,45 @@ import engine
 from engine import EngineError
 from plugins.net.protocol import DEFAULT_PORT, server_url
 from plugins.net.referee import Referee
-from plugins.net.server.limits import Limits
+from plugins.net.server.limits import Limits, RelayLimits
+
+_LIMITS = {limit.name: limit for limit in (*fields(Limits), *fields(RelayLimits))}
 
 
 def serve(argv: list[str]) -> int:
-    """Serve a turn-based game's rooms over WebSocket, with no display."""
-    flags = _parser().parse_args(argv)
-    limits = Limits(**{limit.name: getattr(flags, limit.name) for limit in fields(Limits)})
-    rules = _find_referee(flags.game)
+    """Serve a turn-based game's rooms, or with no GAME relay real-time games for `engine play`."""
+    parser = _parser()
+    flags = parser.parse_args(argv)
+    chosen = {name: value for name in _LIMITS if (value := getattr(flags, name)) is not None}
+    kind = Limits if flags.game else RelayLimits
+    for name in chosen.keys() - {limit.name for limit in fields(kind)}:
+        parser.error(f"{_flag(name)} is for {'the relay' if flags.game else 'a GAME'} only")
+    limits = kind(**chosen)
     logging.basicConfig(format="%(asctime)s %(message)s")
     _allow_open_files(limits.connections + 100)
     # Games only grow, so the usual frequent collections find little, at a twelfth of our time.
     gc.set_threshold(20_000, 1, 3)
     with suppress(KeyboardInterrupt):
-        asyncio.run(_serve_until_stopped(rules, flags.db, flags.bind, flags.port, limits))
+        if isinstance(limits, RelayLimits):
+            from plugins.net.server.relay import Relay
+
+            asyncio.run(_until_stopped(Relay(limits).listening(flags.bind, flags.port), flags.bind))
+        else:
+            from plugins.net.server.listener import Listener
+            from plugins.net.server.store import Store
+
+            with closing(Store(flags.db, _find_referee(flags.game))) as store:
+                server = Listener(store, limits).listening(flags.bind, flags.port)
+                asyncio.run(_until_stopped(server, flags.bind))
     return 0
 
 
-async def _serve_until_stopped(
-    rules: type[Referee], db: Path, bind: str, port: int, limits: Limits
-) -> None:
-    from plugins.net.server.listener import Listener
-    from plugins.net.server.store import Store
-
+async def _until_stopped(server: AbstractAsyncContextManager[int], bind: str) -> None:
     loop, stopped = asyncio.get_running_loop(), asyncio.Event()
     signal.signal(signal.SIGTERM, lambda *_: loop.call_soon_threadsafe(stopped.set))
-    with closing(Store(db, rules)) as store:
-        async with Listener(store, limits).listening(bind, port) as bound:
-            print(f"listening on {server_url(bind, bound)}", flush=True)
-            await stopped.wait()
+    async with server as port:
+        print(f"listening on {server_url(bind, port)}", flush=True)
+        await stopped.wait()
 
 
 def _find_referee(name: str) -> type[Referee]:
@@ -73,26 +83,32 @@ def _positive(text: str) -> int:
     return int(text)
 
 
+def _flag(limit: str) -> str:
+    return f"--max-{limit.replace('_', '-')}"
+
+
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="engine serve",
-        description=serve.__doc__,
-        formatter_class=argparse.ArgumentDefaultsHelpFormatter,
+    parser = argparse.ArgumentParser(prog="engine serve", description=serve.__doc__)
+    add = parser.add_argument
+    add("game", nargs="?", help="a folder, a .py file or a bundled game that sets REFEREE")
+    add("--port", type=int, default=DEFAULT_PORT, help="0 takes any (default: %(default)s)")
+    add(
+        "--bind",
+        default="127.0.0.1",
+        metavar="ADDRESS",
+        help="where to listen (default: %(default)s)",
     )
-    parser.add_argument("game", help="a folder, a .py file or a bundled game that sets REFEREE")
-    parser.add_argument("--port", type=int, default=DEFAULT_PORT, help="0 takes any free port")
-    parser.add_argument("--bind", default="127.0.0.1", metavar="ADDRESS", help="where to listen")
-    parser.add_argument(
-        "--db", type=Path, default="rooms.sqlite", metavar="FILE", help="where games are kept"
+    add(
+        "--db",
+        type=Path,
+        default="rooms.sqlite",
+        metavar="FILE",
+        help="where a GAME's rooms are kept (default: %(default)s)",
     )
     group = parser.add_argument_group("limits")
-    for limit in fields(Limits):
-        group.add_argument(
-            f"--max-{limit.name.replace('_', '-')}",
-            dest=limit.name,
-            type=_positive,
-            default=limit.default,
-            metavar="N",
-            help=limit.metadata["help"],
-        )
+    for name, limit in _LIMITS.items():
+        kinds = {"default": Limits, "relay": RelayLimits}.items()
+        defaults = [f"{use}: {getattr(kind, name)}" for use, kind in kinds if hasattr(kind, name)]
+        meaning = f"{limit.metadata['help']} ({', '.join(defaults)})"
+        group.add_argument(_flag(name), dest=name, type=_positive, metavar="N", help=meaning)
     return parser

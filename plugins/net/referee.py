@@ -63,6 +63,10 @@ class Referee(ABC):
         """Let time pass, so that a clock can run out."""
         return self
 
+    def swaps_seats(self, before: Self) -> bool:
+        """Whether the change from `before` to this match moves each player on to the next side."""
+        return False
+
     def view(self, now: float) -> dict[str, Any]:
         """Return the fields of the `state` message, which everyone in the room sees."""
         return {"moves": list(self.moves), "result": self.result, "turn": self.turn}

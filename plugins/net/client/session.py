@@ -1,4 +1,4 @@
-"""One stay in a room, over as many connections as it takes."""
+"""A client's session in one room, across reconnections."""
 
 import asyncio
 import random
@@ -12,13 +12,13 @@ from websockets.frames import CloseCode
 
 from engine import EngineError
 from plugins.net.client import wire
-from plugins.net.client.network import Status, Visit
+from plugins.net.client.network import JoinRequest, Status
 from plugins.net.client.wire import Message
-from plugins.net.protocol import VERSION, WATCH, Goodbye
+from plugins.net.protocol import CHAT, VERSION, WATCH, CloseReason
 from plugins.net.referee import Refusal
 
 FIRST_PAUSE, LONGEST_PAUSE = 0.1, 2.0  # seconds between tries, doubling
-PASSING_FAULTS = ("full", "server_fault", "rate_limit")
+TEMPORARY_ERRORS = ("full", "server_fault", "rate_limit")
 SEAT_ORDER = ("away", "free", "present")
 """Which seats to ask for first: our own back, and only at last one that another window has."""
 
@@ -28,14 +28,19 @@ class Session:
 
     def __init__(
         self,
-        visit: Visit,
+        request: JoinRequest,
         token_for: Callable[[str], str],
+        keep_token: Callable[[str, str], None],
         outgoing: asyncio.Queue[Message],
         report: Callable[[Message], None],
     ) -> None:
-        self._visit = visit
-        self._sides = list(visit.sides) if len(visit.sides) == 1 else []  # those yet to be tried
-        self._token_for = token_for
+        self._request = request
+        self._sides = (
+            list(request.sides) if len(request.sides) == 1 else []
+        )  # those yet to be tried
+        self._token_for, self._keep_token = token_for, keep_token
+        self._token = ""  # of our seat, once we have one
+        self._can_chat = False
         self._outgoing = outgoing
         self._report = report
         self._unanswered: dict[int, Message] = {}
@@ -49,108 +54,137 @@ class Session:
             try:
                 await self._connect()
             except Refusal as refusal:
-                if refusal.code not in PASSING_FAULTS:
+                if refusal.code not in TEMPORARY_ERRORS:
                     raise
-                self._tell_of_retry(f"Waiting: {refusal}.")
+                self._report_retry(f"Waiting: {refusal}.")
             except ConnectionClosed as closed:
-                if closed.rcvd is not None and closed.rcvd.code == Goodbye.FINISHED:
-                    self._tell(Status.OFFLINE, "The game is over and its room has closed.")
+                if closed.rcvd is not None and closed.rcvd.code == CloseReason.FINISHED:
+                    self._report_status(Status.OFFLINE, "The game is over and its room has closed.")
                     return
-                self._heed(closed.rcvd.code if closed.rcvd else None)
+                self._on_close(closed.rcvd.code if closed.rcvd else None)
             except (InvalidStatus, ssl.SSLCertVerificationError) as error:
                 is_outage = isinstance(error, InvalidStatus) and error.response.status_code >= 500
                 if not (is_outage or self._has_joined):
-                    raise EngineError(f"cannot join {self._visit.url}: {error}") from None
-                self._tell_of_retry()
+                    raise EngineError(f"cannot join {self._request.url}: {error}") from None
+                self._report_retry()
             except (OSError, WebSocketException):
-                self._tell_of_retry()
-            # Chance spreads out the clients of a restarted server. No game state depends on it.
+                self._report_retry()
+            # Jitter spreads out the clients of a restarted server. No game state depends on it.
             await asyncio.sleep(self._pause * random.SystemRandom().uniform(0.5, 1))
             self._pause = min(2 * self._pause, LONGEST_PAUSE)
 
     async def _connect(self) -> None:
         self._sides = self._sides or await self._rank_seats()
-        async with wire.dial(self._visit.url) as socket:
+        async with wire.open_socket(self._request.url) as socket:
             await self._take_seat(socket)
-            speaking = asyncio.create_task(self._speak(socket))
+            sending = asyncio.create_task(self._send_messages(socket))
             try:
                 while True:
-                    self._hear(await wire.receive(socket))
+                    self._on_message(await wire.receive(socket))
             finally:
-                speaking.cancel()
+                sending.cancel()
 
     async def _rank_seats(self) -> list[str]:
         """Look into the room as a spectator, and return our sides in the order to try them."""
-        async with wire.dial(self._visit.url) as socket:
+        async with wire.open_socket(self._request.url) as socket:
             await self._join(socket, WATCH)
             seats = (await _expect(socket, "seats"))["seats"]
         ranked = [
-            side for how in SEAT_ORDER for side in self._visit.sides if seats.get(side) == how
+            side for how in SEAT_ORDER for side in self._request.sides if seats.get(side) == how
         ]
-        return ranked or list(self._visit.sides)
+        return ranked or list(self._request.sides)
 
     async def _take_seat(self, socket: ClientConnection) -> None:
         while True:
             side = self._sides[0]
             try:
                 # The token is our own `claim`, so the seat is ours even if the answer is lost.
-                state = await self._join(socket, side, claim=self._token_for(side))
+                token = self._token or self._token_for(side)
+                joined, state = await self._join(socket, side, claim=token)
                 break
             except Refusal as refusal:
-                if refusal.code != "seat_taken" or len(self._visit.sides) == 1:
+                if refusal.code != "seat_taken" or len(self._request.sides) == 1:
                     raise
                 del self._sides[0]
                 if not self._sides:
-                    raise EngineError("the seats are all taken; you can watch") from None
+                    raise Refusal("seat_taken", "the seats are all taken; you can watch") from None
         self._sides, self._has_joined, self._pause = [side], True, FIRST_PAUSE
-        self._report({"type": "joined", "side": side})
+        self._token, self._can_chat = token, joined.get("chat", False)
+        self._move_to(joined["side"])
+        self._report({"type": "joined", "side": joined["side"], "chat": self._can_chat})
         self._report(state)
-        self._tell(Status.ONLINE, "")
+        self._report_status(Status.ONLINE, "")
 
-    async def _join(self, socket: ClientConnection, side: str, **proof: str) -> Message:
-        """Return the room's state, or raise the server's `Refusal`."""
-        join = {"type": "join", "version": VERSION, "side": side, "settings": self._visit.settings}
-        await wire.send(socket, join | proof)
-        await _expect(socket, "joined")
-        return await _expect(socket, "state")
+    def _move_to(self, side: str) -> None:
+        """Note our seat, which is not the one asked for if the players have swapped."""
+        if [side] != self._sides:
+            self._sides = [side]
+            self._keep_token(side, self._token)
 
-    async def _speak(self, socket: ClientConnection) -> None:
+    async def _join(
+        self, socket: ClientConnection, side: str, **proof: str
+    ) -> tuple[Message, Message]:
+        """Return the server's `joined` and the room's state, or raise its `Refusal`."""
+        join = {
+            "type": "join",
+            "version": VERSION,
+            "side": side,
+            "settings": self._request.settings,
+        }
+        await wire.send(socket, join | {"name": self._request.name, "follow_seat": True} | proof)
+        return await _expect(socket, "joined"), await _expect(socket, "state")
+
+    async def _send_messages(self, socket: ClientConnection) -> None:
         self._resent = set(self._unanswered)
         with suppress(ConnectionClosed):
             for message in list(self._unanswered.values()):
                 await wire.send(socket, message)
             while True:
                 message = await self._outgoing.get()
+                if message["type"] == CHAT and not self._can_chat:
+                    error = {
+                        "type": "error",
+                        "code": "no_chat",
+                        "message": "this server has no chat",
+                    }
+                    self._report(error | {"id": message["id"]})
+                    continue
                 self._unanswered[message["id"]] = message
                 await wire.send(socket, message)
 
-    def _hear(self, message: Message) -> None:
+    def _on_message(self, message: Message) -> None:
         if message["type"] in ("ack", "error") and "id" in message:
             self._unanswered.pop(message["id"], None)
             if message.get("code") == "stale" and message["id"] in self._resent:
                 # Most often it did arrive the first time. Either way the state has told the rest.
                 message = {"type": "ack", "id": message["id"]}
+        if message["type"] == "reseated":
+            self._move_to(message["side"])
         if message["type"] != "joined":
             self._report(message)
 
-    def _heed(self, close_code: int | None) -> None:
-        if close_code == Goodbye.REPLACED:
+    def _on_close(self, close_code: int | None) -> None:
+        if close_code == CloseReason.REPLACED:
             raise EngineError("your seat is now played from another window")
         if close_code == CloseCode.MESSAGE_TOO_BIG:
             if not self._unanswered:
                 raise EngineError("the room's settings are too long for the server")
             longest = max(self._unanswered.values(), key=lambda sent: len(str(sent)))
             text = f"a {longest['type']!r} message was too long for the server"
-            self._hear({"type": "error", "code": "too_big", "message": text, "id": longest["id"]})
-        self._tell_of_retry()
+            self._on_message(
+                {"type": "error", "code": "too_big", "message": text, "id": longest["id"]}
+            )
+        self._report_retry()
 
-    def _tell_of_retry(self, notice: str = "") -> None:
+    def _report_retry(self, notice: str = "") -> None:
         if self._has_joined:
-            self._tell(Status.RECONNECTING, notice or "Connection lost. Reconnecting...")
+            self._report_status(Status.RECONNECTING, notice or "Connection lost. Reconnecting...")
         else:
-            self._tell(Status.CONNECTING, notice or "No answer from the server. Still trying...")
+            self._report_status(
+                Status.CONNECTING, notice or "No answer from the server. Still trying..."
+            )
 
-    def _tell(self, status: Status, notice: str) -> None:
+    def _report_status(self, status: Status, notice: str) -> None:
         self._report({"type": "status", "status": status.name, "notice": notice})
 
 

@@ -42,8 +42,8 @@ class Tickets:
                 raise ValueError(f"its version is {saved.get('version')!r}, not {VERSION}")
             return msgspec.convert(saved, Ticket)
         except (OSError, ValueError) as error:
-            mend = "remove it to give up that seat"
-            raise EngineError(f"cannot read {path} ({error}); {mend}") from None
+            hint = "remove it to give up that seat"
+            raise EngineError(f"cannot read {path} ({error}); {hint}") from None
 
     def keep(self, place: str, side: str, ticket: Ticket) -> Ticket:
         """Store a ticket, in a file that only its owner can read, and return it."""

@@ -6,22 +6,25 @@ import msgspec
 from websockets.asyncio.client import ClientConnection, connect
 
 from engine import EngineError
+from plugins.net.protocol import CHAT
 
 Message = dict[str, Any]
 
-PING_SECONDS = 5  # a silent line is given up after at most twice this
+PING_SECONDS = 5  # a silent connection is given up after at most twice this
 
 # The fields that the plugin reads, by type of message. Other types are ignored.
 SHAPES = {
-    "joined": msgspec.defstruct("Joined", [("side", str)]),
+    "joined": msgspec.defstruct("Joined", [("side", str), ("chat", bool, False)]),
+    "reseated": msgspec.defstruct("Reseated", [("side", str)]),
+    CHAT: msgspec.defstruct("Chat", [("side", str), ("name", str), ("text", str)]),
     "state": msgspec.defstruct("State", [("moves", list[str]), ("revision", int)]),
-    "seats": msgspec.defstruct("Seats", [("seats", dict[str, str])]),
+    "seats": msgspec.defstruct("Seats", [("seats", dict[str, str]), ("names", dict[str, str], {})]),
     "ack": msgspec.defstruct("Ack", [("id", int)]),
     "error": msgspec.defstruct("Error", [("code", str), ("message", str), ("id", int, 0)]),
 }
 
 
-def dial(url: str) -> connect:
+def open_socket(url: str) -> connect:
     """Return a connection to enter with `async with`."""
     return connect(
         url,

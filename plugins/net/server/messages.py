@@ -26,6 +26,15 @@ class Join(msgspec.Struct):
     token: str | None = None
     claim: Annotated[str, msgspec.Meta(min_length=32)] | None = None
     settings: dict[str, Any] = {}
+    # Earlier servers ignored these two fields, so a value of another type is no error.
+    name: Any = None
+    follow_seat: Any = None
+
+
+class Chat(msgspec.Struct):
+    """A line of text for everyone in the room."""
+
+    text: str
 
 
 class Move(msgspec.Struct):

@@ -1,4 +1,4 @@
-"""Everything that the server says waits here until the changes before it are on disk."""
+"""Outgoing messages, held back until the changes that they report are on disk."""
 
 import asyncio
 import logging
@@ -7,17 +7,18 @@ from dataclasses import dataclass
 from typing import Any
 
 import msgspec
-from websockets.asyncio.server import ServerConnection, broadcast
+from websockets.asyncio.server import ServerConnection
 
-from plugins.net.protocol import Goodbye
+from plugins.net.protocol import CloseReason
 from plugins.net.server.room import Room
+from plugins.net.server.sockets import write
 from plugins.net.server.store import Store
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(eq=False, slots=True)
-class Guest:
+class Client:
     """One connection. It has a side once it has joined."""
 
     socket: ServerConnection
@@ -33,7 +34,7 @@ class Outbox:
         self._store = store
         self._backlog_bytes = backlog_bytes
         self._on_loss = on_loss
-        self._letters: list[tuple[Guest, bytes]] = []
+        self._messages: list[tuple[Client, bytes]] = []
         self._due = False
         self._closing: set[asyncio.Task[None]] = set()
         self.unsaved: dict[str, Room] = {}
@@ -43,18 +44,18 @@ class Outbox:
         self.unsaved[room.name] = room
         self._flush_soon()
 
-    def send(self, guests: Iterable[Guest], message: dict[str, Any]) -> None:
+    def send(self, clients: Iterable[Client], message: dict[str, Any]) -> None:
         """Queue a message, which is encoded once for all of its readers."""
         data = msgspec.json.encode(message)
-        self._letters += [(guest, data) for guest in guests]
+        self._messages += [(client, data) for client in clients]
         self._flush_soon()
 
-    def dismiss(self, guest: Guest, code: Goodbye, reason: str) -> None:
-        """Stop listening to a guest, and close its connection after what is queued for it."""
-        if not guest.dismissed:
-            guest.dismissed = True
+    def dismiss(self, client: Client, code: CloseReason, reason: str) -> None:
+        """Stop listening to a client, and close its connection after what is queued for it."""
+        if not client.dismissed:
+            client.dismissed = True
             # Tasks start in order, so this one starts after any flush that is due.
-            closing = asyncio.create_task(guest.socket.close(code, reason))
+            closing = asyncio.create_task(client.socket.close(code, reason))
             self._closing.add(closing)
             closing.add_done_callback(self._closing.discard)
 
@@ -65,23 +66,17 @@ class Outbox:
             asyncio.get_running_loop().call_soon(self._flush)
 
     def _flush(self) -> None:
-        rooms, letters = self.unsaved, self._letters
-        self.unsaved, self._letters, self._due = {}, [], False
+        rooms, messages = self.unsaved, self._messages
+        self.unsaved, self._messages, self._due = {}, [], False
         try:
             if rooms:
                 self._store.save(rooms.values())
         except Exception:
             log.exception("could not store %s; its players will try again", ", ".join(rooms))
-            letters = [(guest, data) for guest, data in letters if guest.room_name not in rooms]
+            messages = [
+                (client, data) for client, data in messages if client.room_name not in rooms
+            ]
             for name in rooms:
                 self._on_loss(name)
-        for guest, data in letters:
-            self._write(guest.socket, data)
-
-    def _write(self, socket: ServerConnection, data: bytes) -> None:
-        if socket.transport.is_closing():
-            return
-        if socket.transport.get_write_buffer_size() > self._backlog_bytes:
-            socket.transport.abort()
-        else:
-            broadcast([socket], data, text=True)  # unlike send(), this never waits for the reader
+        for client, data in messages:
+            write(client.socket, data, self._backlog_bytes, text=True)

@@ -12,13 +12,29 @@ from plugins.net.server.messages import Envelope, Join, Move, read_as
 
 @dataclass(slots=True)
 class Room:
-    """A match and its seats: all that is stored of a room."""
+    """A match and its seats."""
 
     name: str
     referee: Referee
     seats: dict[str, str] = field(default_factory=dict)  # side -> hash of its token
     revision: int = 0
     oldest_fresh: int = 0  # the revision at which the moves or the result last changed
+    swaps: int = 0  # of seats, since the room was loaded; not stored
+
+    def side_of(self, join: Join) -> str:
+        """Return the side that a join is for. A client may ask to follow its token to another."""
+        if join.follow_seat is True and join.side != WATCH:
+            hashed = _hash(join.token or join.claim or "")
+            if not secrets.compare_digest(hashed, self.seats.get(join.side, "")):
+                for side, stored in self.seats.items():
+                    if secrets.compare_digest(hashed, stored):
+                        return side
+        return join.side
+
+    def next_side(self, side: str) -> str:
+        """Return where a swap of seats takes the player of `side`."""
+        sides = self.referee.sides
+        return side if side == WATCH else sides[(sides.index(side) + 1) % len(sides)]
 
     def seat(self, join: Join) -> str | None:
         """Give a free seat away or a taken one back, and return its token; None to a spectator."""
@@ -70,9 +86,13 @@ class Room:
     def _become(self, referee: Referee) -> bool:
         if referee is self.referee:
             return False
+        swapped = referee.swaps_seats(self.referee)
         self.revision += 1
+        if swapped:
+            self.seats = {self.next_side(side): token for side, token in self.seats.items()}
+            self.swaps += 1
         # An offer alone spoils no message in flight, or offers could be used to block moves.
-        if (referee.moves, referee.result) != (self.referee.moves, self.referee.result):
+        if swapped or (referee.moves, referee.result) != (self.referee.moves, self.referee.result):
             self.oldest_fresh = self.revision
         self.referee = referee
         return True

@@ -1,9 +1,9 @@
-"""Rooms in SQLite, and the clock that runs only while they are served."""
+"""Rooms in SQLite, and the game clock, which runs only while moves can be stored."""
 
 import sqlite3
 import time
-from collections.abc import Iterable
-from contextlib import ExitStack, closing
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 import msgspec
@@ -30,6 +30,14 @@ SAVE_ROOM = """
     INSERT INTO rooms VALUES (?1, ?2, ?3, ?4, ?5)
     ON CONFLICT (name) DO UPDATE SET referee = ?2, seats = ?3, revision = ?4, oldest_fresh = ?5
 """
+REWRITE_ROOM = """
+    INSERT INTO rooms SELECT * FROM rooms WHERE name = ?
+    ON CONFLICT (name) DO UPDATE SET revision = revision
+"""
+SLOW_SECONDS = 0.25
+"""A read or write that takes longer is an outage: nobody's move is heard meanwhile."""
+RECOVERY_SECONDS = 3
+"""How long the clock stays stopped after the last failure, so that clients can come back."""
 
 
 class Store:
@@ -37,6 +45,12 @@ class Store:
 
     def __init__(self, path: Path | None, rules: type[Referee]) -> None:
         self.rules = rules
+        self._epoch = 0.0
+        self._stopped_at: float | None = None
+        """The clock's reading while storage fails."""
+        self._failed_at = 0.0
+        self._unwritten: set[str] = set()
+        """The rooms whose latest write failed."""
         try:
             with ExitStack() as opened:
                 self._db = opened.enter_context(closing(_connect(path)))
@@ -48,14 +62,21 @@ class Store:
         except (sqlite3.Error, OSError) as error:
             raise EngineError(f"cannot keep games in {path}: {error}; name another file") from None
 
+    @property
+    def failing(self) -> bool:
+        """Whether storage has failed and not yet recovered. A `save` is what finds that it has."""
+        return self._stopped_at is not None
+
     def now(self) -> float:
-        """Return the seconds that this database has been served, so that an outage costs none."""
-        return time.monotonic() - self._epoch
+        """Return the seconds that this database has been working, so that an outage costs none."""
+        return time.monotonic() - self._epoch if self._stopped_at is None else self._stopped_at
 
     def load(self, name: str) -> Room | None:
         """Return the stored room of that name, if any."""
         query = "SELECT referee, seats, revision, oldest_fresh FROM rooms WHERE name = ?"
-        if (row := self._db.execute(query, (name,)).fetchone()) is None:
+        with self._stopping_clock_on_outage():
+            row = self._db.execute(query, (name,)).fetchone()
+        if row is None:
             return None
         referee, seats = map(msgspec.json.decode, row[:2])
         return Room(name, self.rules.load(referee), seats, *row[2:])
@@ -66,13 +87,34 @@ class Store:
 
     def save(self, rooms: Iterable[Room]) -> None:
         """Write the rooms and the time in one transaction, which is on disk when this returns."""
-        with self._db:
-            self._db.executemany(SAVE_ROOM, map(_row, rooms))
-            self._db.execute("UPDATE server SET uptime = ?", (self.now(),))
+        rows = list(map(_row, rooms))
+        # Writing the time alone may work while writing a room does not. A good room's write
+        # must not depend on a bad one's, so those are tried again only with the time alone.
+        retries = [] if rows else [(name,) for name in self._unwritten]
+        self._unwritten.update(row[0] for row in rows)
+        with self._stopping_clock_on_outage(), self._db:
+            now = self.now()
+            self._db.executemany(REWRITE_ROOM, retries)
+            self._db.executemany(SAVE_ROOM, rows)
+            self._db.execute("UPDATE server SET uptime = ?", (now,))
+        self._unwritten -= {row[0] for row in (*rows, *retries)}
+        if self._stopped_at is not None and time.monotonic() > self._failed_at + RECOVERY_SECONDS:
+            self._epoch, self._stopped_at = time.monotonic() - self._stopped_at, None
 
     def close(self) -> None:
         """Free the file for another server."""
         self._opened.close()
+
+    @contextmanager
+    def _stopping_clock_on_outage(self) -> Iterator[None]:
+        began, reading = time.monotonic(), self.now()
+        try:
+            yield
+        except sqlite3.Error:
+            self._stopped_at, self._failed_at = reading, time.monotonic()
+            raise
+        if (taken := time.monotonic() - began) > SLOW_SECONDS:
+            self._epoch += taken
 
     def _check(self, path: Path | None) -> None:
         if self._is_empty():
@@ -90,6 +132,9 @@ class Store:
         ours = self.rules.__name__
         self._db.execute("PRAGMA journal_mode = WAL")
         self._db.execute("PRAGMA synchronous = FULL")
+        self._db.execute(
+            "PRAGMA fullfsync = ON"
+        )  # on macOS, fsync leaves data in the drive's cache
         if self._is_empty():
             with self._db:
                 for statement in ("BEGIN", *SCHEMA):
@@ -98,7 +143,7 @@ class Store:
         theirs, uptime = self._db.execute("SELECT referee, uptime FROM server").fetchone()
         if theirs != ours:
             raise EngineError(f"{path} holds games of {theirs}, not {ours}; name another file")
-        self._epoch: float = time.monotonic() - uptime
+        self._epoch = time.monotonic() - uptime
 
     def _is_empty(self) -> bool:
         return self._db.execute("SELECT 1 FROM sqlite_master").fetchone() is None

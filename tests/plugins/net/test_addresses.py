@@ -51,3 +51,20 @@ def test_a_friend_is_given_the_address_of_a_real_adapter(monkeypatch):
     assert own_address() == "10.0.0.7"
     del adapters[1:]
     assert own_address() == "127.0.0.1"
+
+
+@pytest.mark.parametrize(
+    "virtual",
+    [
+        *("Hyper-V Virtual Ethernet Adapter #2", "VirtualBox Host-Only Ethernet Adapter"),
+        *("VMware Virtual Ethernet Adapter for VMnet8", "TAP-Windows Adapter V9", "Wintun"),
+        *("vEthernet (WSL)", "tailscale0", "wg0", "tun0", "bridge100", "utun3", "ztabc123"),
+    ],
+)
+def test_a_virtual_adapter_is_passed_over_on_every_system(monkeypatch, virtual):
+    listed = {virtual: "192.168.56.1", "Intel(R) Wi-Fi 6 AX201 160MHz": "192.168.1.9"}
+    adapters = [
+        ifaddr.Adapter("{0}", name, [ifaddr.IP(ip, 24, name)]) for name, ip in listed.items()
+    ]
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
+    assert own_address() == "192.168.1.9"

@@ -183,7 +183,7 @@ def test_of_several_sides_each_window_takes_a_free_one_until_there_is_none(
 @pytest.mark.parametrize(("folder", "side"), [("ours", "left"), ("another's", "right")])
 def test_of_several_sides_a_player_returns_to_their_own(server, player, tmp_path, folder, side):
     player(tmp_path / "ours").join(server, "left").close()
-    eventually(lambda: not server.listener.hall.tables)
+    eventually(lambda: not server.listener.registry.open_rooms)
     assert player(tmp_path / folder).join(server, ["right", "left"]).network.side == side
 
 

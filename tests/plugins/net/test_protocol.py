@@ -3,7 +3,7 @@ import re
 from dataclasses import asdict
 
 from games.xiangqi.referee import XiangqiReferee
-from plugins.net.server.limits import Limits
+from plugins.net.server.limits import Limits, RelayLimits
 from tests.plugins.net.harness import ROOT
 
 PAGE = (ROOT / "docs/protocol.md").read_text()
@@ -28,3 +28,5 @@ def test_the_documented_state_is_what_the_referee_shows():
 def test_the_documented_limits_are_the_defaults():
     rows = re.findall(r"\| `--max-([a-z-]+)` \| (\d+) \|", PAGE)
     assert {flag.replace("-", "_"): int(default) for flag, default in rows} == asdict(Limits())
+    rows = re.findall(r"\| `--max-([a-z-]+)` \| [A-Z][^|]+ \| (\d+) \|", PAGE)
+    assert {flag.replace("-", "_"): int(default) for flag, default in rows} == asdict(RelayLimits())

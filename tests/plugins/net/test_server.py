@@ -6,7 +6,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from games.xiangqi.referee import XiangqiReferee
-from plugins.net.server.limits import Allowance, Limits
+from plugins.net.server.limits import TokenBucket
 from tests.plugins.net.harness import eventually
 
 
@@ -96,7 +96,7 @@ def test_a_refused_join_makes_no_room_and_may_be_tried_again(server, dial):
     assert stranger.move("one", 0)["code"] == "not_joined"
     assert join_error(stranger, "middle") == "unknown_side"
     assert {join_error(stranger, "left", version=v) for v in (2, "1", True, None)} == {"version"}
-    assert not server.listener.hall.tables
+    assert not server.listener.registry.open_rooms
     assert stranger.join("left").state["moves"] == []
 
 
@@ -150,7 +150,7 @@ def test_a_clock_runs_on_in_a_room_that_everyone_has_left(serve, dial):
     black.move("h9g7", 1)
     red.socket.close()
     black.socket.close()
-    eventually(lambda: not server.listener.hall.tables)
+    eventually(lambda: not server.listener.registry.open_rooms)
     server.store._epoch -= 61
     assert dial(server).join("red", token=red.token).state["result"] == "0-1"
 
@@ -207,10 +207,10 @@ def test_a_flood_is_cut_off_with_the_rule(serve, dial):
     assert stranger.close_code() == 1008
 
 
-def test_the_allowance_refills_at_its_rate_up_to_its_burst():
-    allowance = Allowance(Limits(burst=3, rate=2), now=0)
-    assert all(allowance.spend(now) for now in (0, 0, 0, 0.5, 1, 1.5))
-    assert [allowance.spend(100) for _ in range(4)] == [True, True, True, False]
+def test_a_token_bucket_refills_at_its_rate_up_to_its_burst():
+    bucket = TokenBucket(burst=3, rate=2, now=0)
+    assert all(bucket.spend(now) for now in (0, 0, 0, 0.5, 1, 1.5))
+    assert [bucket.spend(100) for _ in range(4)] == [True, True, True, False]
 
 
 @pytest.mark.parametrize("limit", ["rooms", "stored_rooms"])
@@ -245,7 +245,7 @@ def test_a_connection_that_answers_no_ping_is_closed(serve, dial):
     deaf = dial(server, max_queue=1).join("left")  # its full queue stops it reading pings
     for _ in range(3):
         deaf.send(type="nudge")
-    eventually(lambda: not server.listener.hall.tables)
+    eventually(lambda: not server.listener.registry.open_rooms)
 
 
 @pytest.mark.parametrize(
@@ -256,7 +256,7 @@ def test_a_quiet_room_leaves_memory_and_comes_back_whole(serve, dial, limit, mov
     left = dial(server).join("left")
     state = left.move(move, 0)
     assert left.close_code() == code
-    assert not server.listener.hall.tables
+    assert not server.listener.registry.open_rooms
     assert dial(server).join("left", token=left.token).state == state
 
 
@@ -266,4 +266,6 @@ def test_a_spectator_that_stops_reading_is_dropped_and_delays_nobody(server, dia
     narrow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 65536)
     dial(server, sock=narrow, max_queue=1).join("watch")
     assert [left.ask(type="nudge")["revision"] for _ in range(100)] == list(range(1, 101))
-    assert [guest.side for guest in server.listener.hall.tables["den"].guests] == ["left"]
+    assert [client.side for client in server.listener.registry.open_rooms["den"].clients] == [
+        "left"
+    ]
