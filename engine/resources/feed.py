@@ -16,7 +16,7 @@ Change: TypeAlias = tuple[Any, ...]
 - `("press", name)` and `("release", name)`. Where the layout is not US English, the key's other
   names follow, as in `("press", "z", "key_w")`.
 - `("mouse", x, y)`, `("wheel", clicks)`, `("text", text)` and `("tilt", name, value)`.
-- `("join",)` and `("leave",)`.
+- `("join",)` and `("leave",)`, and `("online",)` at the start of an online game.
 """
 
 _LARGEST_NUMBER = 1e9
@@ -50,7 +50,7 @@ def _parse_plain(data: object) -> Change:
             valid = _is_number(clicks)
         case ["tilt", name, value]:
             valid = name in PAD_AXES and _is_number(value)
-        case ["text", str()] | ["join" | "leave"]:
+        case ["text", str()] | ["join" | "leave" | "online"]:
             valid = True
         case _:
             valid = False
@@ -144,6 +144,7 @@ class InputFeed:
     present: tuple[int, ...] = (0,)
     present_before: tuple[int, ...] = (0,)
     """As it was in the previous tick."""
+    online: bool = False
     applied: list[Change] = field(default_factory=list)
     """The changes that make this tick's input out of the previous tick's."""
     waiting: list[Change] = field(default_factory=list)
@@ -174,7 +175,9 @@ class InputFeed:
     def apply(self, change: Change) -> None:
         """Make a change in this tick, as when it was recorded."""
         player, plain = split_player(change)
-        if plain[0] == "leave":
+        if plain[0] == "online":
+            self.online = True
+        elif plain[0] == "leave":
             if player not in self.present:
                 return
             self._let_go(player)

@@ -64,13 +64,15 @@ class LocalInput(Transient):
     """Strength and seconds, by player. None stands for all of them."""
 
 
-class Input(AutoResource, Transient):
+class Input(AutoResource):
     """What the players are doing in this tick. The window fills it in; a test does so by hand.
 
     Names are pygame's key names, `mouse_left` and the like, and `pad_a` and the like. `ctrl`,
     `shift`, `alt` and `meta` mean the key on either side, and `enter` Return or the keypad's.
     `key_w` is the key in the place of a US keyboard's W, whatever the layout calls it.
     """
+
+    __state__ = None
 
     def __init__(self) -> None:
         self.feed = InputFeed()
@@ -213,18 +215,3 @@ class Input(AutoResource, Transient):
                 if names[0] in controls.held:
                     return player
         return next((feed.key_owners[name] for name in names if name in feed.key_owners), 0)
-
-    # The former internal interface, until its callers have moved to `feed` and `local`.
-    def _apply(self, change: Change) -> None:
-        self.feed.apply(change)
-
-    def _queue(self, change: Change) -> None:
-        self.feed.queue(change)
-
-    def _end_tick(self) -> None:
-        self.feed.end_tick()
-
-    _applied = property(lambda self: self.feed.applied)
-    _held = property(lambda self: self.feed.merged.held)
-    _pressed = property(lambda self: self.feed.merged.pressed)
-    _asked = property(lambda self: self.local.names_read)

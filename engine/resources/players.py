@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Self
 
-from engine.ecs.resources import AutoResource, Transient
+from engine.ecs.resources import AutoResource
 from engine.errors import EngineError
 from engine.resources.feed import MAX_PLAYERS, Controls, InputFeed
 from engine.resources.input import Input, LocalInput
@@ -15,12 +15,14 @@ if TYPE_CHECKING:
     from engine.ecs.world import World
 
 
-class Players(AutoResource, Transient):
+class Players(AutoResource):
     """Each player's own input: `players[1].held("left")`. Players 0 to 3 always exist.
 
     The keyboard, the mouse and the first gamepad are player 0, and further pads are 1, 2 and 3.
     Online, each machine is one player.
     """
+
+    __state__ = None
 
     def __init__(self, everyone: Input) -> None:
         self._everyone = everyone
@@ -57,6 +59,11 @@ class Players(AutoResource, Transient):
         """The players who have gone in this tick."""
         feed = self._everyone.feed
         return tuple(player for player in feed.present_before if player not in feed.present)
+
+    @property
+    def online(self) -> bool:
+        """Whether this is an online game. It is the same for every player, and in a replay."""
+        return self._everyone.feed.online
 
     @property
     def local(self) -> int:

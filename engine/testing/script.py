@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from engine.resources.input import Input
-from engine.resources.players import Players
 from engine.runtime.app import App
 from engine.runtime.runner import Observer
 
@@ -53,20 +52,20 @@ def drag(
 
 
 def _input_of(app: App, player: int | None) -> Input:
-    return app.input if player is None else app.world.resource(Players)[player]
+    return app.input if player is None else app.players[player]
 
 
 def collect(app: App, kind: type[E]) -> list[E]:
     """A list that receives, after each tick, the events of this type sent from now on."""
-    channel = app.world._channels[kind]
+    queue = app.world.data.queues[kind]
     events: list[E] = []
 
     class Collector(Observer):
-        seen = channel.end
+        seen = queue.end
 
         def after_tick(self) -> None:
-            events.extend(channel.read(self.seen, channel.end))
-            self.seen = channel.end
+            events.extend(queue.read(self.seen, queue.end))
+            self.seen = queue.end
 
     app.observers.append(Collector())
     return events

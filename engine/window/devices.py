@@ -46,7 +46,7 @@ class Devices:
 
     def handle(self, event: pygame.Event, keys: Input) -> None:
         """Queue what an event means for the game's input."""
-        for change in self.changes(event):
+        for change in self._changes(event):
             if routed := keys.route(change):
                 keys.feed.queue(routed)
         self._gamepads.handle(event, keys)
@@ -61,7 +61,7 @@ class Devices:
             (pygame.key.start_text_input if wanted else pygame.key.stop_text_input)()
         self._gamepads.update(keys)
 
-    def changes(self, event: pygame.Event) -> Iterator[Change]:
+    def _changes(self, event: pygame.Event) -> Iterator[Change]:
         """The changes that an event of the keyboard or the mouse makes."""
         match event.type:
             case pygame.KEYDOWN:

@@ -3,6 +3,7 @@
 from engine import App, Stage
 from plugins import movement
 from plugins.input.actions import Actions, read_actions
+from plugins.input.bindings import binding_label, binding_strength
 from plugins.input.driving import KeyMovement, drive_by_keys
 from plugins.input.gestures import Drag, Dropped, Gestures, MouseClicked, read_gestures
 
@@ -13,6 +14,8 @@ __all__ = [
     "Gestures",
     "KeyMovement",
     "MouseClicked",
+    "binding_label",
+    "binding_strength",
     "drive_by_keys",
     "plugin",
     "read_actions",
@@ -27,5 +30,5 @@ def plugin(app: App) -> None:
 
 
 def reading(app: App) -> None:
-    """A plugin apart, so that a game which pauses `input` still hears the key that resumes it."""
-    app.add(Stage.INPUT, read_actions, read_gestures, place="first")
+    """A separate plugin, so that a paused game still reads the key that resumes it."""
+    app.add(Stage.INPUT, read_actions, read_gestures, place="first", always=True)

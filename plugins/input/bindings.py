@@ -1,4 +1,4 @@
-"""A binding is a key (`space`), a chord (`ctrl+s`) or one way of a stick (`pad_left_x-`)."""
+"""A binding is a key (`space`), a chord (`ctrl+s`) or a stick direction (`pad_left_x-`)."""
 
 import re
 from collections.abc import Iterable
@@ -11,10 +11,15 @@ from engine import EngineError, Input
 Bindings: TypeAlias = str | Iterable[str]
 
 DEAD_ZONE = 0.2
-"""How far a stick at rest may lean."""
+"""How far a stick at rest may be tilted."""
 
 _STICK = re.compile(r"(pad_\w+_[xy])([+-]?)|(pad_\w+_trigger)")
 _JOINING_PLUS = re.compile(r"(?<=[^+\[])\+(?=.)")  # `+` and `[+]` are keys themselves
+_TILT_LABELS = {
+    "x": ("Stick Left", "Stick Right"),
+    "y": ("Stick Up", "Stick Down"),
+    "trigger": ("Trigger", "Trigger"),
+}
 
 
 class Chord(NamedTuple):
@@ -40,14 +45,14 @@ class Chord(NamedTuple):
 
 
 class Tilt(NamedTuple):
-    """A trigger, or one way of a stick."""
+    """A trigger, or one direction of a stick."""
 
     axis: str
     sign: int
 
     def strength(self, keys: Input) -> float:
-        lean = min(self.sign * keys.analog(self.axis), 1)
-        return max(lean - DEAD_ZONE, 0) / (1 - DEAD_ZONE)
+        tilt = min(self.sign * keys.analog(self.axis), 1)
+        return max(tilt - DEAD_ZONE, 0) / (1 - DEAD_ZONE)
 
 
 @cache
@@ -57,7 +62,7 @@ def parse(binding: str) -> Chord | Tilt:
         axis = stick[1] or stick[3]
         Input().analog(axis)
         if stick[2] == "":
-            raise EngineError(f"a stick leans two ways; bind '{axis}-' or '{axis}+'")
+            raise EngineError(f"a stick has two directions; bind '{axis}-' or '{axis}+'")
         return Tilt(axis, -1 if stick[2] == "-" else 1)
     names = _JOINING_PLUS.split(binding)
     for name in names:
@@ -71,6 +76,25 @@ def listed(bindings: Bindings) -> tuple[str, ...]:
     for name in names:
         parse(name)
     return names
+
+
+def binding_strength(bindings: Bindings, keys: Input) -> float:
+    """From 0 to 1: the strongest of these bindings. A key gives 1, however brief the tap."""
+    return max([parse(name).strength(keys) for name in listed(bindings)], default=0.0)
+
+
+def binding_label(binding: str) -> str:
+    """A binding as a player would read it: "Ctrl+W" for `ctrl+key_w`, "Pad A" for `pad_a`."""
+    if isinstance(tilt := parse(binding), Tilt):
+        _, side, kind = tilt.axis.split("_")
+        return f"{side.title()} {_TILT_LABELS[kind][tilt.sign > 0]}"
+    return "+".join(map(_key_label, _JOINING_PLUS.split(binding)))
+
+
+def _key_label(name: str) -> str:
+    if len(name) == 3 and name[0] == "[":
+        return f"Keypad {name[1]}"
+    return name.removeprefix("key_").replace("_", " ").title()
 
 
 def within_unit_circle(x: float, y: float) -> tuple[float, float]:

@@ -1,5 +1,6 @@
 """Telling clicks from drags. Points are in the window's pixels, like `Input.mouse`."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from math import dist
 from typing import TypeAlias
@@ -55,33 +56,39 @@ class Gestures(AutoResource):
         self._starts.clear()
         self._drags.clear()
 
-    def _stretch(self, button: str, end: Point) -> None:
+    def update(self, keys: Input) -> Iterator[MouseClicked | Dropped]:
+        """Follow the buttons through one tick, and yield the gestures that end in it."""
+        for button in BUTTONS:
+            # One tick can hold the end of a gesture, and then the start or the whole of the next.
+            if button in self._starts and keys.released(button):
+                yield self._finish(button, keys.released_at(button))
+            if keys.pressed(button):
+                self._starts[button] = keys.pressed_at(button)
+            if button in self._starts:
+                if keys.held(button):
+                    self._move(button, keys.mouse)
+                else:
+                    yield self._finish(button, keys.released_at(button))
+
+    def _move(self, button: str, end: Point) -> None:
         start = self._starts[button]
         if button in self._drags or dist(start, end) >= self.threshold:
             self._drags[button] = Drag(start, end)
+
+    def _finish(self, button: str, end: Point) -> MouseClicked | Dropped:
+        self._move(button, end)
+        start = self._starts.pop(button)
+        if self._drags.pop(button, None):
+            return Dropped(start, end, button)
+        return MouseClicked(start, button)
 
 
 def read_gestures(
     gestures: Gestures, keys: Input, clicks: Events[MouseClicked], drops: Events[Dropped]
 ) -> None:
     """Follow each mouse button from its press to a `MouseClicked` or a `Dropped`."""
-
-    def finish(button: str) -> None:
-        gestures._stretch(button, keys.released_at(button))
-        start = gestures._starts.pop(button)
-        if drag := gestures._drags.pop(button, None):
-            drops.send(Dropped(start, drag.end, button))
+    for gesture in gestures.update(keys):
+        if isinstance(gesture, Dropped):
+            drops.send(gesture)
         else:
-            clicks.send(MouseClicked(start, button))
-
-    for button in BUTTONS:
-        # One tick can hold the end of a gesture, and then the start or the whole of the next.
-        if button in gestures._starts and keys.released(button):
-            finish(button)
-        if keys.pressed(button):
-            gestures._starts[button] = keys.pressed_at(button)
-        if button in gestures._starts:
-            if keys.held(button):
-                gestures._stretch(button, keys.mouse)
-            else:
-                finish(button)
+            clicks.send(gesture)

@@ -49,7 +49,7 @@ def test_each_press_is_seen_by_one_tick_however_ticks_interleave(script, from_de
         down ^= {name}
         presses += name in down
         edge = "press" if name in down else "release"
-        app.input._queue((edge, name)) if from_device else getattr(app.input, edge)(name)
+        app.input.feed.queue((edge, name)) if from_device else getattr(app.input, edge)(name)
     app.step(len(script))
     assert sum(seen) == presses
     assert {name for name in ("a", "mouse_left") if app.input.held(name)} == down
@@ -65,7 +65,7 @@ def test_clicks_and_chords_within_one_frame_are_each_seen_whole(app):
     click = [("press", "mouse_left"), ("release", "mouse_left")]
     chord = [("press", "right ctrl"), ("press", "z"), ("release", "z"), ("release", "right ctrl")]
     for change in [("mouse", 1, 1), *click, ("mouse", 2, 2), *click, ("mouse", 3, 3), *chord]:
-        app.input._queue(change)
+        app.input.feed.queue(change)
     app.step(9)
     assert [each for each in seen if each] == [(1, 1), (2, 2), True]
 
@@ -102,6 +102,6 @@ def test_every_name_that_pygame_gives_a_key_is_known():
 @pytest.mark.parametrize("key", ["return", "enter"])
 def test_enter_means_the_main_key_too(app, key):
     seen = watch(app, lambda keys: (keys.pressed("enter"), keys.pressed("return")))
-    app.input._queue(("press", key))
+    app.input.feed.queue(("press", key))
     app.step()
     assert seen == [(True, key == "return")]
