@@ -5,7 +5,8 @@ from typing import Any
 
 from engine.errors import EngineError
 from engine.loading.game import Game, find_game
-from engine.loading.options import add_flags
+from engine.runtime.options import add_flags
+from engine.terminal import printable
 
 
 def game_parser(command: str, description: str | None) -> argparse.ArgumentParser:
@@ -34,7 +35,7 @@ def parse_game(
         if argv[0] != name:  # the value of a flag that is not known yet may have been taken for it
             error.add_note("a game's own options go after its name")
         raise
-    about = (game.module.__doc__ or "").strip().partition("\n")[0].replace("%", "%%")
+    about = printable(game.module.__doc__ or "").strip().partition("\n")[0].replace("%", "%%")
     add_flags(
         game.options, parser.add_argument_group(f"options of {game.name}", about).add_argument
     )

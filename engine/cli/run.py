@@ -17,9 +17,10 @@ from engine.cli.headless import Headless
 from engine.errors import EngineError
 from engine.files import write_atomically
 from engine.loading.game import Game
+from engine.resources.outside import Outside
 from engine.runtime.app import App
 from engine.runtime.profile import Profile
-from engine.runtime.slips import Slips
+from engine.runtime.warnings import Warnings
 
 if TYPE_CHECKING:
     from engine.window.loop import Loop
@@ -42,8 +43,14 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("--headless", action="store_true", help="no window, and as fast as possible")
     add("--ticks", type=count, metavar="N", help="stop after N ticks")
-    add("--seed", type=int, default=0, metavar="N", help="the seed of Rng (default: 0)")
+    add("--seed", type=int, metavar="N", help="the seed of Rng (default: 0)")
     add("--tick-rate", type=float, default=60, metavar="N", help="ticks a second (default: 60)")
+    add(
+        "--renderer",
+        choices=("auto", "gpu", "cpu"),
+        default="auto",
+        help="what draws the window (default: the GPU if there is one)",
+    )
     add("--screenshot", type=_image_path, metavar="FILE", help="save the last tick as an image")
     add("--state", metavar="FILE|-", help="write the last state as JSON; - is standard output")
     add("--record", type=Path, metavar="FILE", help="record the run, for `engine replay`")
@@ -53,25 +60,27 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _play(game: Game, flags: argparse.Namespace, options: dict[str, Any], stdout: TextIO) -> int:
-    app, profile, recorder = App(flags.seed, flags.tick_rate), Profile(), None
-    driver = Headless(app, flags.ticks) if flags.headless else _window(app, flags.ticks)
+    seed = flags.seed or 0
+    app, profile, recorder = App(seed, flags.tick_rate), Profile(), None
+    app.world.resource(Outside).seed_given = flags.seed is not None
+    driver = Headless(app, flags.ticks) if flags.headless else _window(app, flags)
     with ExitStack() as stack:
         stack.callback(lambda: driver.app.close())
         if flags.record or not (flags.headless or flags.watch):
             from engine.replay.recorder import Recorder
             from engine.replay.setup import Setup
 
-            setup = Setup(flags.game, options, flags.seed, flags.tick_rate)
+            setup = Setup(flags.game, options, seed, flags.tick_rate)
             recorder = Recorder(app, setup, flags.record)
             stack.callback(recorder.close)
         game.install(app, options, player=not flags.headless)
-        app.observers.append(Slips(lambda: driver.app))
+        app.observers.append(Warnings(lambda: driver.app))
         if flags.profile:
             app.observers.append(profile)
         if flags.watch and not isinstance(driver, Headless):
             from engine.watch.watcher import Watcher
 
-            driver.tools.append(stack.enter_context(Watcher(driver, game, options, flags.seed)))
+            driver.tools.append(stack.enter_context(Watcher(driver, game, options, seed)))
         try:
             with _stopping_between_ticks(driver) as signals:
                 driver.run()
@@ -88,12 +97,12 @@ def _play(game: Game, flags: argparse.Namespace, options: dict[str, Any], stdout
     return 128 + signals[0] if signals else 0
 
 
-def _window(app: App, ticks: int | None) -> Loop:
+def _window(app: App, flags: argparse.Namespace) -> Loop:
     from engine.window.loop import Loop
     from engine.window.screen import connect
 
     connect()
-    return Loop(app, ticks)
+    return Loop(app, flags.ticks, renderer=flags.renderer)
 
 
 @contextmanager
@@ -130,7 +139,8 @@ def _write_results(app: App, flags: argparse.Namespace, stdout: TextIO) -> None:
         import pygame
 
         image = io.BytesIO()
-        pygame.image.save(app.screenshot(), image, flags.screenshot.name)
+        picture = app.screenshot("gpu" if flags.renderer == "gpu" else "cpu")
+        pygame.image.save(picture, image, flags.screenshot.name)
         write_atomically(flags.screenshot, image.getvalue())
 
 

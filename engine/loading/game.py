@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, is_dataclass
 from pathlib import Path
 from types import ModuleType
@@ -12,9 +12,13 @@ from typing import Any
 from engine.collector import collector_paused
 from engine.errors import EngineError
 from engine.loading.finder import import_game
-from engine.loading.options import make_options
+from engine.loading.preload import Preloader
 from engine.resources.outside import Outside
+from engine.resources.time import Time
 from engine.runtime.app import App, function_of
+from engine.runtime.options import make_options
+
+_registered: dict[str, Game] = {}
 
 
 @dataclass(frozen=True)
@@ -22,11 +26,17 @@ class Game:
     """A module with a `plugin`, and perhaps `Options`."""
 
     module: ModuleType
+    function: Callable[[App], object] | None = None
+    """The plugin, if it is not the module's `plugin`."""
+    source: str | None = None
+    """For a built game, its path in its author's project."""
+    built_as: str | None = None
+    """For a built game, the name of its program."""
 
     @property
     def path(self) -> Path:
         """Its folder, or its one file."""
-        source = Path(self.module.__file__ or self.module.__name__)
+        source = Path(getattr(self.module, "__file__", None) or self.module.__name__)
         return source.parent if source.name == "__init__.py" else source
 
     @property
@@ -45,23 +55,43 @@ class Game:
     def install(self, app: App, options: Mapping[str, Any], *, player: bool = False) -> App:
         """Set the game up in a new app. Only for a `player` does it have their saved files."""
         outside = app.world.resource(Outside)
-        if chosen := os.environ.get("ENGINE_USER_FOLDER"):
-            outside.user_folder = Path(chosen, self.name)
-        elif player:
-            outside._find_folder = self._players_folder  # a game that keeps nothing starts sooner
+        outside.has_player = player
+        if player or os.environ.get("ENGINE_USER_FOLDER"):
+            outside.user_folder = user_folder(self.built_as or self.name)
+        tick_rate = 1 / app.world.resource(Time).dt
+        app.insert(Preloader(options, lambda: self._sealed_copy(options, tick_rate)))
+        return self._use(app, options)
+
+    def _use(self, app: App, options: Mapping[str, Any]) -> App:
         if (instance := make_options(self.options, options)) is not None:
             app.insert(instance)
-        app.use(self.module)
+        app.use(self.function or self.module)
         return app
 
-    def _players_folder(self) -> Path:
-        from platformdirs import user_data_path
+    def _sealed_copy(self, options: Mapping[str, Any], tick_rate: float) -> App:
+        app = App(tick_rate=tick_rate)
+        app.world.resource(Outside).sealed = True
+        return self._use(app, options)
 
-        return user_data_path("engine2d", appauthor=False) / self.name
+
+def user_folder(name: str) -> Path:
+    """The folder for this player's files of the game called `name`."""
+    if chosen := os.environ.get("ENGINE_USER_FOLDER"):
+        return Path(chosen, name)
+    from platformdirs import user_data_path
+
+    return user_data_path("engine2d", appauthor=False) / name
+
+
+def register(name: str, game: Game) -> None:
+    """Have `find_game(name)` give a game that is already imported, from any working directory."""
+    _registered[name] = game
 
 
 def find_game(game: str | Path | ModuleType) -> Game:
     """Find and import a game as `engine run` does."""
+    if isinstance(game, str) and game in _registered:
+        return _registered[game]
     with collector_paused():
         module = game if isinstance(game, ModuleType) else import_game(str(game))
     function_of(module)

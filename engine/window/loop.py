@@ -17,6 +17,7 @@ from engine.resources.time import Time
 from engine.resources.window import Canvas, Display, Quit, Window
 from engine.runtime.app import App
 from engine.window.devices import Devices
+from engine.window.loading import loading_screen
 from engine.window.pacing import Pacer
 from engine.window.screen import Screen, open_screen
 
@@ -118,10 +119,11 @@ class Loop:
         self._devices = Devices(self.screen)
         self._host_app()
         try:
-            self.frame(0)
-            self._devices.find_gamepads()
-            with collector_for_play():
-                self._keep_time()
+            with loading_screen(self):
+                self.frame(0)
+                self._devices.find_gamepads()
+                with collector_for_play():
+                    self._keep_time()
         finally:
             self.screen.close()
             self.app.world.resource(Canvas).gpu = None  # its context went with the window

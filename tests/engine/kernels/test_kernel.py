@@ -29,7 +29,9 @@ def play(before, after=0):
 
 
 @pytest.fixture
-def python(tmp_path):
+def python(tmp_path, monkeypatch):
+    monkeypatch.delenv("NUMBA_CACHE_DIR", raising=False)
+    monkeypatch.delenv("ENGINE_KERNELS", raising=False)
     (tmp_path / "curves.py").write_text(GAME)
     (tmp_path / "formula.py").write_text("def bend(x): return x * x")
 
@@ -64,3 +66,43 @@ def test_a_scene_that_grows_plays_on_while_another_process_compiles(python):
         played, loaded = python(code).stdout.splitlines()
         assert played.startswith("81.0 False")
         assert loaded == f"1 {processes}"
+
+
+@pytest.mark.slow
+def test_a_damaged_cache_is_compiled_again(python, tmp_path):
+    def flip_machine_code(data):
+        start = data.index(b"\x7fELF" if b"\x7fELF" in data else data[200:204]) + 64
+        return data[:start] + bytes(200) + data[start + 200 :]
+
+    python("play(50)")
+    for pattern, damage in [("*.nbi", lambda data: data[:40]), ("*.nbc", flip_machine_code)]:
+        (file,) = tmp_path.rglob(pattern)
+        file.write_bytes(damage(file.read_bytes()))
+        result = python("play(50); print(len(curve._ready.stats.cache_hits))")
+        assert result.stdout == "81.0 True True\n0\n"
+
+
+@pytest.mark.slow
+def test_with_nowhere_for_a_cache_it_compiles_and_says_so_once(python, tmp_path, monkeypatch):
+    (blocked := tmp_path / "__pycache__").touch()
+    for name in ("NUMBA_CACHE_DIR", "XDG_CACHE_HOME", "HOME"):
+        monkeypatch.setenv(name, str(blocked))
+    result = python("play(50)")
+    assert result.stdout == "81.0 True True\n"
+    if sys.platform != "win32":  # whose last resort no variable moves
+        (notice,) = result.stderr.splitlines()
+        assert "cannot be saved" in notice
+
+
+@pytest.mark.parametrize("sizes", ["50", "5, 50"])
+def test_without_numba_a_large_scene_runs_with_one_notice(python, sizes):
+    code = (
+        f"sys.modules['numba'] = None; play({sizes})\n"
+        "from engine.kernels import kernel\n"
+        "while kernel._in_background: time.sleep(0.01)\n"
+        "play(60)"
+    )
+    result = python(code)
+    assert [line[:10] for line in result.stdout.splitlines()] == ["81.0 False"] * 2
+    (notice,) = result.stderr.splitlines()
+    assert "numba is not available" in notice

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from engine import Assets, EngineError, Outside, find_game, load, option, write_atomically
-from engine.loading.options import make_options
+from engine.runtime.options import make_options
 
 
 @pytest.fixture
