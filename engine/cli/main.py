@@ -7,6 +7,7 @@ from pkgutil import resolve_name
 
 from engine.errors import EngineError, suggest
 from engine.loading.finder import installed
+from engine.terminal import tolerate_any_character
 
 Command = Callable[[list[str]], int]
 
@@ -23,8 +24,14 @@ _BUILT_IN = {
 def main(argv: list[str] | None = None) -> int:
     """Run a command, and return its exit status."""
     name, *rest = (sys.argv[1:] if argv is None else argv) or ["--help"]
+    return run_command(lambda: find_command(name)(rest))
+
+
+def run_command(command: Callable[[], int]) -> int:
+    """Return the command's exit status. If it raises, say why on standard error."""
+    tolerate_any_character()
     try:
-        status = _find(name)(rest)
+        status = command()
         sys.stdout.flush()
     except KeyboardInterrupt:
         return 130
@@ -39,15 +46,16 @@ def main(argv: list[str] | None = None) -> int:
     return status
 
 
-def _find(name: str) -> Command:
+def find_command(name: str) -> Command:
+    """The function of a built-in command, or of one that an installed package adds."""
     if name in ("-h", "--help"):
         return _help
     if name == "--version":
         return _version
     commands = _BUILT_IN if name in _BUILT_IN else _commands()
     if name not in commands:
-        mend = suggest(name, commands) or "; `engine --help` lists them"
-        raise EngineError(f"there is no command {name!r}{mend}")
+        advice = suggest(name, commands) or "; `engine --help` lists them"
+        raise EngineError(f"there is no command {name!r}{advice}")
     command: Command = resolve_name(commands[name])
     return command
 
@@ -59,7 +67,7 @@ def _commands() -> dict[str, str]:
 def _help(argv: list[str]) -> int:
     print("usage: engine COMMAND [--help] ...\n       engine --version\n\ncommands:")
     for name in _commands():
-        summary = (_find(name).__doc__ or "").strip().partition("\n")[0]
+        summary = (find_command(name).__doc__ or "").strip().partition("\n")[0]
         print(f"  {name:<9}{summary}")
     return 0
 

@@ -8,6 +8,7 @@ from traceback import FrameSummary, StackSummary, TracebackException
 from engine.cli.hints import hint_for
 from engine.errors import EngineError
 from engine.resources.assets import BUNDLED
+from engine.terminal import printable
 
 _ENGINE = Path(__file__).parents[1]
 _LIBRARIES = {Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")}
@@ -15,6 +16,10 @@ _LIBRARIES = {Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "
 
 def describe(error: BaseException) -> str:
     """A traceback from the user's first frame on; for an `EngineError`, their frames alone."""
+    return printable(_describe(error))
+
+
+def _describe(error: BaseException) -> str:
     trace = TracebackException.from_exception(error)
     if isinstance(error, EngineError):
         frames = StackSummary.from_list([each for each in trace.stack if _is_users(each)]).format()
