@@ -1,32 +1,34 @@
-"""Setting text in a font."""
+"""Measuring and rasterising text."""
 
 import re
+import unicodedata
 from pathlib import Path
 from typing import NamedTuple, Self
 
 import pygame
 from pygame import Surface
 
-from engine import Assets, AutoResource, EngineError, Transient, World
-from plugins.render.cache import MEGABYTE, Cache, bytes_of
+from engine import Assets, AutoResource, EngineError, LruCache, Transient, World
 from plugins.render.colors import Rgba, rgba
 from plugins.render.components import Text
+from plugins.render.text.faces import Faces
+from plugins.render.text.shaping import Layout, is_attached, needs_shaping
 
 DEFAULT_FONT = "sans.otf"
+FALLBACK_FONTS = (DEFAULT_FONT, "sans-latin.ttf", "sans-arabic.ttf", "sans-hebrew.ttf")
 MAX_SIZE = 1024
 MAX_LENGTH = 20_000
 
 _MAX_PIXELS = 2**26
-_FONT_BYTES = MEGABYTE // 4
-"""About what an open font takes, with the glyphs that it keeps."""
-_NOT_IN_DEFAULT = re.compile("[\u0100-\u052f]")
-"""Accented Latin, Greek and Cyrillic, which pygame's own font has."""
+_CACHE_BYTES = 8 * 2**20
+_IN_PYGAMES_FONT = re.compile("(?![ĂăĐđĨĩŨũƠơƯư])[\u0100-\u052f]")
+"""Accented Latin, Greek and Cyrillic, except Vietnamese, of which that font has only a part."""
 _UNPRINTABLE = re.compile("[\0-\t\v-\x1f\ud800-\udfff]")
 _ALIGNMENTS = (pygame.FONT_LEFT, pygame.FONT_CENTER, pygame.FONT_RIGHT)
 
 
 class Setting(NamedTuple):
-    """All that decides the pixels of an upright text."""
+    """Everything that decides the pixels of an upright text."""
 
     text: str
     font: str | Path | None
@@ -35,16 +37,18 @@ class Setting(NamedTuple):
     alignment: int
     wrap: int
     version: int
-    """That of the assets."""
+    """`Assets.version`, so that a changed font file is read again."""
 
 
 class Fonts(AutoResource, Transient):
     """Measures and renders text, with or without a display."""
 
     def __init__(self, assets: Assets) -> None:
-        self._assets = assets
-        self._surfaces: Cache[Setting, Surface] = Cache(8 * MEGABYTE)
-        self._faces: Cache[tuple[str | Path, int, int], pygame.Font] = Cache(32 * _FONT_BYTES)
+        self._assets, self._version = assets, assets.version
+        self._faces = Faces()
+        self._paths: dict[str | Path, Path] = {}
+        self._surfaces: LruCache[Setting, Surface] = LruCache(_CACHE_BYTES, _bytes_of)
+        self._extents: LruCache[Setting, tuple[int, int]] = LruCache(4096)
 
     @classmethod
     def create(cls, world: World) -> Self:
@@ -52,13 +56,14 @@ class Fonts(AutoResource, Transient):
 
     def measure(self, text: Text) -> tuple[int, int]:
         """The width and height that the text takes on the HUD."""
-        return self._surface(self._setting(text, 0)).size
+        return self.surface(self.setting(text, 0)).size
 
     def render(self, text: Text) -> Surface:
         """The text on a new surface with a clear background, for a game that makes its own art."""
-        return self._surface(self._setting(text, (text.anchor or (0, 0))[0])).copy()
+        return self.surface(self.setting(text, (text.anchor or (0, 0))[0])).copy()
 
-    def _setting(self, text: Text, anchor_x: float, zoom: float = 1) -> Setting:
+    def setting(self, text: Text, anchor_x: float, zoom: float = 1) -> Setting:
+        """How the text is rasterised at this zoom. Its lines align as `anchor_x` does."""
         red, green, blue, alpha = rgba(text.color)
         color = red, green, blue, round(alpha * min(1, max(0, text.opacity)))
         size = round(min(MAX_SIZE, max(1, text.size * zoom)))
@@ -68,47 +73,99 @@ class Fonts(AutoResource, Transient):
             str(text.text), text.font, size, color, alignment, wrap, self._assets.version
         )
 
-    def _surface(self, setting: Setting) -> Surface:
-        return self._surfaces.fetch([setting], self._set)[0]
+    def surface(self, setting: Setting) -> Surface:
+        """The pixels, with straight alpha. The surface is cached, so do not draw on it."""
+        return self._surfaces.get(setting, self._rasterize)
 
-    def _set(self, setting: Setting) -> tuple[Surface, int]:
-        if len(setting.text) > MAX_LENGTH:
-            raise EngineError(f"a Text is over {MAX_LENGTH:,} characters; show a part at a time")
-        words = _UNPRINTABLE.sub(" ", setting.text.replace("\r\n", "\n").expandtabs(4))
-        width = max(setting.wrap, setting.size * max(map(len, words.split("\n"))))
-        if width * setting.size * (words.count("\n") + 1) > _MAX_PIXELS:
+    def extent(self, setting: Setting) -> tuple[int, int]:
+        """About the size of `surface`, without making it. Wrapping may differ by a line."""
+        return self._extents.get(setting, self._extent)
+
+    def _extent(self, setting: Setting) -> tuple[int, int]:
+        words = _printable(setting.text)
+        path = self._single_font(words, setting)
+        if path is None:
+            return self._layout(words, setting).size
+        font, lines = self._faces.at(path, setting.size), words.removesuffix("\n").split("\n")
+        width, count = max(font.size(line)[0] for line in lines), len(lines)
+        if setting.wrap:
+            count = sum(_lines_needed(line, font, setting.wrap) for line in lines)
+            width = setting.wrap if setting.alignment or count > 1 else width
+        return width, font.get_height() + font.get_linesize() * (count - 1)
+
+    def _rasterize(self, setting: Setting) -> Surface:
+        words, color = _printable(setting.text), setting.color[:3]
+        longest = setting.size * max(map(len, words.split("\n")))
+        if max(setting.wrap, longest) * setting.size * (words.count("\n") + 1) > _MAX_PIXELS:
             raise EngineError(f"the text {words[:40]!r} is too large; shorten it or lower its size")
-        font = self._face(setting)
-        font.align = setting.alignment
         try:
-            surface = font.render(words, True, setting.color[:3], wraplength=setting.wrap)
+            if path := self._single_font(words, setting):
+                font = self._faces.at(path, setting.size)
+                font.align = setting.alignment
+                visible = words if "\n" in words or font.size(words)[0] else ""
+                surface = font.render(visible, True, color, wraplength=setting.wrap)
+            else:
+                alignment = _ALIGNMENTS.index(setting.alignment) / 2
+                surface = self._layout(words, setting).render(color, alignment)
         except pygame.error as error:
             if "zero width" not in str(error):
                 raise EngineError(f"cannot draw the text {words[:40]!r}: {error}") from None
-            surface = font.render("", True, setting.color[:3])
+            surface = Surface((0, self.extent(setting)[1]), pygame.SRCALPHA)
         if setting.color[3] < 255:
             surface.fill((255, 255, 255, setting.color[3]), special_flags=pygame.BLEND_RGBA_MULT)
-        return surface, bytes_of(surface)
+        return surface
 
-    def _face(self, setting: Setting) -> pygame.Font:
-        name = setting.font or DEFAULT_FONT
-        if setting.font is None and _NOT_IN_DEFAULT.search(setting.text):
-            name = Path(pygame.__file__).with_name(pygame.font.get_default_font())
-        key = name, setting.size, setting.version
-        [font] = self._faces.fetch([key], self._open)
-        try:
-            font.get_height()
-        except pygame.error:  # `pygame.quit()` has closed them all
-            self._faces = Cache(self._faces.limit)
-            [font] = self._faces.fetch([key], self._open)
-        return font
+    def _single_font(self, words: str, setting: Setting) -> Path | None:
+        """A font in which SDL_ttf can set the whole text unaided, if there is one."""
+        own = self._find(setting.font or DEFAULT_FONT)
+        if setting.font is None and words.isascii():
+            return own
+        letters = {each for each in set(words) if not (each.isspace() or is_attached(each))}
+        if any(map(needs_shaping, letters)) or self._faces.scale(own, setting.size) != 1:
+            return None
+        choices = [own]
+        if setting.font is None:
+            choices += [_pygames_font()] if _IN_PYGAMES_FONT.search(words) else []
+            choices.append(self._find(FALLBACK_FONTS[1]))
+        covers = self._faces.covers
+        return next((path for path in choices if all(covers(path, each) for each in letters)), None)
 
-    def _open(self, key: tuple[str | Path, int, int]) -> tuple[pygame.Font, int]:
-        pygame.font.init()
-        path = self._assets.find(key[0])
-        try:
-            font = pygame.Font(path, key[1])
-            font.size("")  # a broken file opens without complaint; most other calls then crash
-        except (pygame.error, OSError, ValueError):
-            raise EngineError(f"cannot read the font {path}; use a .ttf or .otf file") from None
-        return font, _FONT_BYTES
+    def _layout(self, words: str, setting: Setting) -> Layout:
+        names = (setting.font or DEFAULT_FONT, *FALLBACK_FONTS)
+        fonts = [*map(self._find, names), _pygames_font()]
+        return Layout(words, fonts, setting.size, setting.wrap, self._faces)
+
+    def _find(self, name: str | Path) -> Path:
+        if self._version != self._assets.version:
+            self._version, self._faces, self._paths = self._assets.version, Faces(), {}
+        if name not in self._paths:
+            self._paths[name] = self._assets.find(name)
+        return self._paths[name]
+
+    _setting, _surface = setting, surface
+
+
+def _printable(text: str) -> str:
+    if len(text) > MAX_LENGTH:
+        raise EngineError(f"a Text is over {MAX_LENGTH:,} characters; show a part at a time")
+    words = _UNPRINTABLE.sub(" ", text.replace("\r\n", "\n").expandtabs(4))
+    return unicodedata.normalize("NFC", words)
+
+
+def _lines_needed(line: str, font: pygame.Font, wrap: int) -> int:
+    count, x, space = 1, 0, font.size(" ")[0]
+    for word in line.split(" "):
+        width = font.size(word)[0]
+        if x and x + width > wrap:
+            count, x = count + 1, 0
+        more, rest = divmod(max(width - 1, 0), wrap)
+        count, x = count + more, x + rest + 1 + space
+    return count
+
+
+def _pygames_font() -> Path:
+    return Path(pygame.__file__).with_name(pygame.font.get_default_font())
+
+
+def _bytes_of(surface: Surface) -> int:
+    return 4 * surface.width * surface.height + 500
