@@ -1,36 +1,57 @@
-"""Which part of the world the window shows."""
+"""Cameras: which part of the world the window shows."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from math import exp, inf
-from typing import Self
+from math import cos, exp, inf, radians, sin
+from numbers import Integral
+from typing import NamedTuple, Self, TypeAlias
 
-from engine import AutoResource, EngineError, Entity, Rng, Time, Window, World
+from engine import AutoResource, Canvas, EngineError, Entity, Players, Rng, Time, Window, World
 from plugins.movement import Transform, teleported
+
+Point: TypeAlias = tuple[float, float]
 
 
 @dataclass
 class Camera(AutoResource):
     """The point of the world at the middle of the window, and how much it is enlarged.
 
-    The one that a system gets by asking starts where world and screen coincide.
+    As a resource it is the camera that all players share. The one that a system gets by asking
+    starts where world and screen coincide. As a component it is the own camera of `player`.
     """
 
     x: float = 0
     y: float = 0
     zoom: float = 1
     _: KW_ONLY
-    follow: Entity | None = None
-    """An entity to keep in the middle. The camera stays where it is if that one goes."""
+    angle: float = 0
+    """Degrees that the camera is turned clockwise, so that the world appears turned back."""
+    follow: Entity | Sequence[Entity] | type | None = None
+    """An entity, several, or a component class, meaning all entities that have one.
+
+    The camera keeps the middle of those that exist in view, and stays put if none does.
+    """
     lag: float = 0
     """Seconds that it trails behind what it follows."""
+    dead_zone: tuple[float, float] = (0, 0)
+    """The width and height of a box, in world pixels, that targets cross without moving it."""
+    zoom_range: tuple[float, float] | None = None
+    """The least and the greatest zoom. If given, it zooms to keep all its targets in view."""
+    padding: float = 100
+    """World pixels to keep in view around the targets, with `zoom_range`."""
     bounds: tuple[float, float, float, float] | None = None
     """The left, top, right and bottom of the world, past which it does not look."""
+    player: int = 0
+    """Whose camera it is, as a component."""
     tremor: float = field(default=0, init=False)
     """How many pixels it now shakes by."""
-    _calming: float = field(default=0, init=False, repr=False)
-    _jolt: tuple[float, float] = field(default=(0, 0), init=False, repr=False)
-    _followed: Entity | None = field(default=None, init=False, repr=False)
+    _decay: float = field(default=0, init=False, repr=False)
+    _jolt: Point = field(default=(0, 0), init=False, repr=False)
+    _following: bool = field(default=False, init=False, repr=False)
+    """Whether it has ever had a target. It cuts to the first."""
     _old: tuple[float, float, float] | None = field(default=None, init=False, repr=False)
+    """x, y and zoom before this tick, or None after a cut."""
+    _old_angle: float = field(default=0, init=False, repr=False)
 
     @classmethod
     def create(cls, world: World) -> Self:
@@ -44,52 +65,167 @@ class Camera(AutoResource):
     def shake(self, pixels: float, seconds: float = 0.3) -> None:
         """Shake by up to `pixels`, dying away over `seconds`. The stronger of two shakes wins."""
         if pixels >= self.tremor and seconds > 0:
-            self.tremor, self._calming = pixels, pixels / seconds
+            self.tremor, self._decay = pixels, pixels / seconds
+
+
+class Pose(NamedTuple):
+    """Where a camera is. A point p is drawn at size / 2 + rotate((p - (x, y)) * zoom, -angle)."""
+
+    x: float
+    y: float
+    zoom: float = 1
+    angle: float = 0
+
+
+def remember_camera(camera: Camera | None, world: World) -> None:
+    """Keep each camera's pose from before the tick, so that frames can be drawn between the two."""
+    for each in _all_cameras(camera, world):
+        each._old, each._old_angle = (each.x, each.y, each.zoom), each.angle
+
+
+def move_camera(camera: Camera | None, world: World, window: Window, time: Time) -> None:
+    """Make each camera follow its targets, and keep it within its bounds."""
+    for each in _all_cameras(camera, world):
+        check(each)
+        if targets := _targets(each, world):
+            _follow(each, targets, window, time.dt)
+        if each.bounds is not None:
+            left, top, right, bottom = each.bounds
+            half_width, half_height = _half_view(window, each.zoom, each.angle)
+            each.x = _confined(each.x, left, right, half_width)
+            each.y = _confined(each.y, top, bottom, half_height)
+
+
+def shake_camera(camera: Camera | None, time: Time, rng: Rng, world: World) -> None:
+    """Give each shaking camera a random offset for this tick, and weaken its shake."""
+    for each in _all_cameras(camera, world):
+        reach = each.tremor
+        each._jolt = (rng.uniform(-reach, reach), rng.uniform(-reach, reach)) if reach else (0, 0)
+        each.tremor = max(0, reach - each._decay * time.dt)
+
+
+def tick_pose(world: World, player: int | None = None) -> Pose:
+    """The pose after the latest tick, without shake: the same with a window or none.
+
+    With no `player` it is the shared camera's, or failing that player 0's.
+    """
+    shared = world.run(_shared_camera)
+    camera = shared if player is None and shared else _camera_of(world, player or 0) or shared
+    if camera is None:
+        return _identity(world.resource(Window))
+    check(camera)
+    return Pose(camera.x, camera.y, camera.zoom, camera.angle)
+
+
+def frame_pose(world: World) -> Pose:
+    """The pose to draw this frame with: the local player's, between two ticks, and shaken."""
+    window, canvas = world.resource(Window), world.resource(Canvas)
+    camera = _camera_of(world, world.resource(Players).local) or world.run(_shared_camera)
+    if camera is None:
+        return _identity(window)
+    check(camera)
+    now = Pose(camera.x, camera.y, camera.zoom, camera.angle)
+    old = Pose._make((*camera._old, camera._old_angle)) if camera._old else now
+    back = 1 - canvas.alpha if canvas.live else 0
+    x, y, zoom = (now[i] + (old[i] - now[i]) * back for i in range(3))
+    angle = now.angle + ((old.angle - now.angle + 180) % 360 - 180) * back  # the short way round
+    shaken_x, shaken_y = x - camera._jolt[0] / zoom, y - camera._jolt[1] / zoom
+    if camera.bounds is not None:
+        left, top, right, bottom = camera.bounds
+        half_width, half_height = _half_view(window, zoom, angle)
+        shaken_x = _between(shaken_x, x, left + half_width, right - half_width)
+        shaken_y = _between(shaken_y, y, top + half_height, bottom - half_height)
+    return Pose(shaken_x, shaken_y, zoom, angle)
 
 
 def check(camera: Camera) -> None:
     """Refuse a camera that nothing can be seen through."""
-    if not (0 < camera.zoom < inf and abs(camera.x) + abs(camera.y) < inf):
+    if not (0 < camera.zoom < inf and abs(camera.x) + abs(camera.y) + abs(camera.angle) < inf):
         raise EngineError(f"nothing can be seen by {camera}; give it numbers, and a zoom above 0")
+    if not _is_pair(camera.dead_zone) or not all(0 <= side < inf for side in camera.dead_zone):
+        raise EngineError(f"a Camera's dead_zone is {camera.dead_zone!r}; give (width, height)")
+    zooms = camera.zoom_range
+    if zooms is not None and not (_is_pair(zooms) and 0 < zooms[0] <= zooms[1] < inf):
+        raise EngineError(f"a Camera's zoom_range is {zooms!r}; give (least, most), as (0.5, 1)")
 
 
-def remember_camera(camera: Camera | None) -> None:
-    """Keep the camera's place from before the tick, to draw between the two."""
-    if camera is not None:
-        camera._old = camera.x, camera.y, camera.zoom
+def _is_pair(value: object) -> bool:
+    return isinstance(value, tuple | list) and len(value) == 2
 
 
-def move_camera(camera: Camera | None, world: World, window: Window, time: Time) -> None:
-    """Follow the camera's entity, within its bounds."""
-    if camera is None:
-        return
-    check(camera)
-    if camera.follow is not None and world.has(camera.follow, Transform):
-        target = world.get(camera.follow, Transform)
-        if camera._followed is None:
-            camera.look_at(target.x, target.y)
-        elif not camera.lag and teleported(target):
-            camera._old = None
-        behind = exp(-time.dt / camera.lag) if camera.lag > 0 else 0
-        camera.x = target.x + (camera.x - target.x) * behind
-        camera.y = target.y + (camera.y - target.y) * behind
-        camera._followed = camera.follow
-    if camera.bounds is not None:
-        left, top, right, bottom = camera.bounds
-        camera.x = _confined(camera.x, left, right, window.width / 2 / camera.zoom)
-        camera.y = _confined(camera.y, top, bottom, window.height / 2 / camera.zoom)
+def _shared_camera(camera: Camera | None) -> Camera | None:
+    return camera
 
 
-def shake_camera(camera: Camera | None, time: Time, rng: Rng) -> None:
-    """Give a shaking camera this tick's jolt, and calm it a little."""
-    if camera is None:
-        return
-    reach = camera.tremor
-    camera._jolt = (rng.uniform(-reach, reach), rng.uniform(-reach, reach)) if reach else (0, 0)
-    camera.tremor = max(0, reach - camera._calming * time.dt)
+def _camera_of(world: World, player: int) -> Camera | None:
+    return next((camera for camera in world.query(Camera) if camera.player == player), None)
+
+
+def _all_cameras(shared: Camera | None, world: World) -> Iterator[Camera]:
+    if shared is not None:
+        yield shared
+    yield from world.query(Camera)
+
+
+def _identity(window: Window) -> Pose:
+    return Pose(window.size[0] / 2, window.size[1] / 2)
+
+
+def _targets(camera: Camera, world: World) -> list[Transform]:
+    follow = camera.follow
+    if follow is None:
+        return []
+    if isinstance(follow, type):
+        return [at for _, at in world.query(follow, Transform)]
+    entities = follow if isinstance(follow, Sequence | set) else [follow]
+    if not all(isinstance(entity, Integral) for entity in entities):
+        raise EngineError(
+            f"a Camera cannot follow {follow!r}; give an entity, a list, or a component class"
+        )
+    return [world.get(entity, Transform) for entity in entities if world.has(entity, Transform)]
+
+
+def _follow(camera: Camera, targets: list[Transform], window: Window, dt: float) -> None:
+    xs, ys = [at.x for at in targets], [at.y for at in targets]
+    x, y = (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2
+    first, camera._following = not camera._following, True
+    if first:
+        camera.look_at(x, y)
+    elif not camera.lag and any(map(teleported, targets)):
+        camera._old = None
+    behind = exp(-dt / camera.lag) if camera.lag > 0 else 0
+    reach_x, reach_y = camera.dead_zone[0] / 2, camera.dead_zone[1] / 2
+    goal_x = _between(camera.x, x - reach_x, x + reach_x)
+    goal_y = _between(camera.y, y - reach_y, y + reach_y)
+    camera.x = goal_x + (camera.x - goal_x) * behind
+    camera.y = goal_y + (camera.y - goal_y) * behind
+    if camera.zoom_range is not None:
+        fit = _zoom_to_fit(camera, [(at.x - goal_x, at.y - goal_y) for at in targets], window)
+        goal = _between(fit, *camera.zoom_range)
+        camera.zoom = goal if first else goal + (camera.zoom - goal) * behind
+
+
+def _zoom_to_fit(camera: Camera, offsets: list[Point], window: Window) -> float:
+    """The greatest zoom that shows these offsets from the middle, with the camera's padding."""
+    c, s = cos(radians(camera.angle)), sin(radians(camera.angle))
+    across = max(abs(x * c + y * s) for x, y in offsets) + camera.padding
+    down = max(abs(y * c - x * s) for x, y in offsets) + camera.padding
+    return 1 / max(2 * across / window.width, 2 * down / window.height, 1e-9)
+
+
+def _half_view(window: Window, zoom: float, angle: float) -> Point:
+    """Half the width and height of the upright box around what the window shows."""
+    c, s = abs(cos(radians(angle))), abs(sin(radians(angle)))
+    width, height = window.width, window.height
+    return (width * c + height * s) / 2 / zoom, (width * s + height * c) / 2 / zoom
 
 
 def _confined(middle: float, low: float, high: float, half_view: float) -> float:
     if high - low < 2 * half_view:
         return (low + high) / 2
-    return min(max(middle, low + half_view), high - half_view)
+    return _between(middle, low + half_view, high - half_view)
+
+
+def _between(value: float, *limits: float) -> float:
+    """The nearest to `value` that lies from the least of `limits` to the greatest."""
+    return min(max(value, min(limits)), max(limits))
