@@ -2,13 +2,15 @@
 
 from engine import App, Stage
 from plugins import movement
-from plugins.render.animation import Animation, AnimationEnded, animate
+from plugins.render.animation import Animation, AnimationEnded, Flash, animate
 from plugins.render.camera import Camera, move_camera, remember_camera, shake_camera
+from plugins.render.clips import Clip
 from plugins.render.colors import Color, rgba
 from plugins.render.components import Circle, Line, Polygon, Rectangle, Sprite, Text, YSort
 from plugins.render.lights import Ambient, Light
 from plugins.render.pen import Pen
 from plugins.render.scene import check_assets, draw
+from plugins.render.sprites.images import ImageSource, read_image
 from plugins.render.text.fonts import Fonts
 from plugins.render.view import View
 
@@ -18,8 +20,11 @@ __all__ = [
     "AnimationEnded",
     "Camera",
     "Circle",
+    "Clip",
     "Color",
+    "Flash",
     "Fonts",
+    "ImageSource",
     "Light",
     "Line",
     "Pen",
@@ -34,6 +39,7 @@ __all__ = [
     "draw",
     "move_camera",
     "plugin",
+    "read_image",
     "rgba",
     "shake_camera",
 ]
