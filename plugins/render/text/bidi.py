@@ -13,8 +13,16 @@ from typing import TypeVar
 T = TypeVar("T")
 
 _LETTERS = {
-    "L": "L", "R": "R", "AL": "A",  # strong
-    "EN": "E", "AN": "N", "ES": "+", "ET": "$", "CS": ",", "NSM": "m", "BN": "m",  # weak
+    "L": "L",
+    "R": "R",
+    "AL": "A",
+    "EN": "E",
+    "AN": "N",
+    "ES": "+",
+    "ET": "$",
+    "CS": ",",
+    "NSM": "m",
+    "BN": "m",
 }
 """A letter for each bidirectional class, to write rules as regular expressions. "." is neutral."""
 _BRACKETS = {"(": ")", "[": "]", "{": "}", "（": "）", "「": "」", "『": "』"}

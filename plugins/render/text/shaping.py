@@ -19,11 +19,28 @@ from plugins.render.text.bidi import embedding_levels, in_visual_order, is_right
 from plugins.render.text.faces import Faces
 
 _SCRIPTS = {
-    "ARABIC": "Arab", "HEBREW": "Hebr", "SYRIAC": "Syrc", "THAANA": "Thaa", "NKO": "Nkoo",
-    "DEVANAGARI": "Deva", "BENGALI": "Beng", "GURMUKHI": "Guru", "GUJARATI": "Gujr",
-    "ORIYA": "Orya", "TAMIL": "Taml", "TELUGU": "Telu", "KANNADA": "Knda", "LAO": "Laoo",
-    "MALAYALAM": "Mlym", "SINHALA": "Sinh", "THAI": "Thai", "TIBETAN": "Tibt",
-    "MYANMAR": "Mymr", "KHMER": "Khmr", "MONGOLIAN": "Mong", "ADLAM": "Adlm",
+    "ARABIC": "Arab",
+    "HEBREW": "Hebr",
+    "SYRIAC": "Syrc",
+    "THAANA": "Thaa",
+    "NKO": "Nkoo",
+    "DEVANAGARI": "Deva",
+    "BENGALI": "Beng",
+    "GURMUKHI": "Guru",
+    "GUJARATI": "Gujr",
+    "ORIYA": "Orya",
+    "TAMIL": "Taml",
+    "TELUGU": "Telu",
+    "KANNADA": "Knda",
+    "LAO": "Laoo",
+    "MALAYALAM": "Mlym",
+    "SINHALA": "Sinh",
+    "THAI": "Thai",
+    "TIBETAN": "Tibt",
+    "MYANMAR": "Mymr",
+    "KHMER": "Khmr",
+    "MONGOLIAN": "Mong",
+    "ADLAM": "Adlm",
 }
 """The ISO 15924 codes of scripts that need shaping, by the first word of their letters' names."""
 _UNKNOWN_SCRIPT = "Zzzz"
