@@ -56,6 +56,10 @@ class Game:
             move = Move.from_iccs(move)
         if self.result != UNFINISHED:
             raise EngineError(f"{move} is illegal: the game is over, by {self.reason}")
+        return self.extended(move)
+
+    def extended(self, move: Move) -> "Game":
+        """Return the game after one more legal move, even past a repetition or the move limit."""
         positions = (*self.positions, self.position.play(move))
         return Game.__new__(Game)._settle(positions, (*self.moves, move))
 
