@@ -1,4 +1,4 @@
-"""Moves as players write them: Chinese (炮二平五), WXF (C2=5) and ICCS (h2e2).
+"""Moves as players write them: Chinese (炮二平五), WXF (C2=5), ICCS (h2e2) and algebraic (Che2).
 
 Chinese and WXF say the same things: which piece, which way, and how far or to which file. Each
 side counts files from 1 at its own right hand.
@@ -44,6 +44,10 @@ _ICCS = f"[a-iA-I][0-9]-?[a-iA-I][0-9]{_END}"
 MOVE_PATTERN = f"{_CHINESE}|{_ICCS}|{_WXF}"
 """Matches one move in any of the notations, in NFKC-normalised text."""
 
+_RANK = "(?:10|[0-9])"
+ALGEBRAIC_PATTERN = f"(?:[KAEBHNRCP][a-i]?{_RANK}?[-x]?|[a-i]x?)?[a-i]{_RANK}"
+"""Matches an algebraic move, without its `+` or `#`. Only records are read in this notation."""
+
 
 class Notation(Enum):
     """A way to write moves."""
@@ -53,7 +57,7 @@ class Notation(Enum):
     ICCS = "iccs"
 
 
-class _Wording(NamedTuple):
+class _Fields(NamedTuple):
     """What a move's text says. A field that it leaves out is empty."""
 
     kind: str
@@ -81,13 +85,38 @@ def read_move(position: Position, text: str) -> Move:
         return move
     if not re.fullmatch(MOVE_PATTERN, plain):
         raise EngineError(f"{text[:20]!r} is not a move in Chinese, WXF or ICCS notation")
-    wording = _parse(plain)
-    readings = [move for move in position.legal_moves() if _fits(wording, position, move)]
+    fields = _parse(plain)
+    readings = [move for move in position.legal_moves() if _fits(fields, position, move)]
+    return _only(readings, position, text, "say front or rear")
+
+
+def read_algebraic(position: Position, text: str, first_rank: int) -> Move:
+    """Return the move that text such as `Che2` means, where Red's back rank is `first_rank`."""
+    if not re.fullmatch(ALGEBRAIC_PATTERN, text):
+        raise EngineError(f"{text[:20]!r} is not a move in algebraic notation")
+    found = re.fullmatch(f"([A-Z]?)([a-i]?)({_RANK}?)[-x]?([a-i])({_RANK})", text)
+    assert found
+    letter, source_file, source_rank, file, rank = found.groups()
+    target = (int(rank) - first_rank) * 9 + "abcdefghi".index(file)
+    readings = [
+        move
+        for move in position.legal_moves()
+        if move.target == target
+        and position.board[move.source].upper() == _KIND_OF[letter or "P"]
+        and source_file in ("", str(move)[0])
+        and source_rank in ("", str(move.source // 9 + first_rank))
+    ]
+    if not letter and not source_file:  # as in chess, `e5` is first of all the soldier on file e
+        readings = [move for move in readings if str(move)[0] == file] or readings
+    return _only(readings, position, text, "add the file or rank that it comes from")
+
+
+def _only(readings: list[Move], position: Position, text: str, advice: str) -> Move:
     if not readings:
         raise EngineError(f"{text} is not a legal move for {position.turn.title()}")
     if len(readings) > 1:
         choices = " or ".join(map(str, readings))
-        raise EngineError(f"{text} could be {choices}; say front or rear")
+        raise EngineError(f"{text} could be {choices}; {advice}")
     return readings[0]
 
 
@@ -117,31 +146,31 @@ def _write_chinese(position: Position, move: Move) -> str:
     return piece + "进平退"["+=-".index(way)] + digits[int(amount) - 1]
 
 
-def _parse(text: str) -> _Wording:
+def _parse(text: str) -> _Fields:
     *piece, way, amount = list(text.upper().translate(_SIGN_OF))
     if piece[0] in _KIND_OF:
         file, place = (piece[1], "") if piece[1].isdigit() else ("", piece[1])
-        return _Wording(_KIND_OF[piece[0]], file, place, way, amount)
+        return _Fields(_KIND_OF[piece[0]], file, place, way, amount)
     kind = _KIND_OF.get(piece[1], "P")  # only soldiers go unnamed
-    return _Wording(kind, piece[-1] if piece[-1].isdigit() else "", piece[0], way, amount)
+    return _Fields(kind, piece[-1] if piece[-1].isdigit() else "", piece[0], way, amount)
 
 
-def _fits(wording: _Wording, position: Position, move: Move) -> bool:
-    if position.board[move.source].upper() != wording.kind:
+def _fits(fields: _Fields, position: Position, move: Move) -> bool:
+    if position.board[move.source].upper() != fields.kind:
         return False
-    if wording.file not in ("", _file(position, move.source)):
+    if fields.file not in ("", _file(position, move.source)):
         return False
-    if (wording.way, wording.amount) != _travel(position, move):
+    if (fields.way, fields.amount) != _travel(position, move):
         return False
-    if not wording.place:
+    if not fields.place:
         return True
     peers = _column(position, move.source)
     if len(peers) < 2:
         return False
-    if wording.place.isdigit():
-        peers = peers if wording.file else _tandem(position, move.source)
-        return move.source in peers and peers.index(move.source) + 1 == int(wording.place)
-    return move.source in {"+": peers[:1], "=": peers[1:-1], "-": peers[-1:]}[wording.place]
+    if fields.place.isdigit():
+        peers = peers if fields.file else _tandem(position, move.source)
+        return move.source in peers and peers.index(move.source) + 1 == int(fields.place)
+    return move.source in {"+": peers[:1], "=": peers[1:-1], "-": peers[-1:]}[fields.place]
 
 
 def _file(position: Position, point: int) -> str:

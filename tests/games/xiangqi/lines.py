@@ -17,3 +17,11 @@ def games(draw):
         if game.result == "*":
             game = game.play(choose(game.position.legal_moves()))
     return game
+
+
+def notes(record):
+    """Each line in a record's tree, with the mark and the comment on its last move."""
+    tree, lines = record.tree, {0: ""}
+    for node, branches in enumerate(tree.branches):
+        lines |= {child: f"{lines[node]} {move}".strip() for move, child in branches.items()}
+    return {line: tree.marks.get(n, "") + tree.comments.get(n, "") for n, line in lines.items()}

@@ -36,8 +36,7 @@ def test_a_record_opens_with_its_whole_line_and_its_result(sit, record):
 def test_real_records_open_with_their_main_lines(sit, shared):
     folder = shared / "xiangqi"
     listed = json.loads((folder / "records.json").read_text())
-    readable = [name for name in listed if listed[name]["notation"] in ("chinese", "wxf", "iccs")]
-    for name in readable[::3]:
+    for name in list(listed)[::3]:
         for number, game in enumerate(listed[name]["games"][:2], start=1):
             player = sit(open=folder / "records" / name, game=number)
             assert player.match.moves == game["moves"].split(), name

@@ -1,6 +1,7 @@
 import json
 import re
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -9,34 +10,26 @@ from hypothesis import strategies as st
 
 from engine import EngineError
 from games.xiangqi.notation import Notation, write_move
-from games.xiangqi.records import Record, read_record, write_pgn
+from games.xiangqi.records import MoveTree, Record, read_record, write_pgn
 from games.xiangqi.rules import OPENING, Game
-from tests.games.xiangqi.lines import games
+from tests.games.xiangqi.lines import games, notes
 
 LINE = "h2e2 h9g7 h0g2"
 CHINESE = "1. 炮二平五 馬８進７\n2. 馬二進三\n"
 BLACK_FIRST = f'[FEN "{OPENING.play("h2e2").fen}"]\n'
-REFUSED = {
-    "xqf": "XQF",
-    "dhtmlxq": "DhtmlXQ",
-    "san-xboard": "algebraic",
-    "san-pychess": "algebraic",
-}
 
 
 def moves_of(text, number=1, encoding="utf-8"):
     return " ".join(map(str, read_record(text.encode(encoding), number).game.moves))
 
 
-def test_real_records_are_read_whole_or_refused_by_name(shared):
+def test_real_records_are_read_whole_and_saved_with_all_their_notes(shared):
     for name, facts in json.loads((shared / "xiangqi/records.json").read_text()).items():
         data = (shared / "xiangqi/records" / name).read_bytes()
-        if facts["notation"] in REFUSED:
-            with pytest.raises(EngineError, match=REFUSED[facts["notation"]]):
-                read_record(data)
-            continue
         for number, expected in enumerate(facts["games"], start=1):
-            game = read_record(data, number).game
+            record = read_record(data, number)
+            game, saved = record.game, read_record(write_pgn(record).encode())
+            assert (saved.game, notes(saved)) == (game, notes(record)), name
             assert " ".join(map(str, game.moves)) == expected["moves"], name
             assert game.start.fen == expected["start_fen"], name
             assert game.position.fen == expected["final_fen"], name
@@ -67,6 +60,10 @@ def test_encodings_and_line_ends_make_no_difference(encoding, newline):
         f"2024.03.09 club night\n{CHINESE}",
         "1. 炮二平五 马８进７；2. 马二进三。",
         "1\th2e2\th9g7\n2\th0g2\n\x1a",
+        "1. Che2 Hg7 2. Hg2",
+        '[Event "a"]\nChe2 {+0,10/7} Hg7\nHg2',
+        "1. Che3 Hg8 2. Hg3+",
+        "1. Ch2-e2 H9g7 2. Hhg2!",
         "1. H2–E2 H9–G7 2. H0–G2 1–0",
         "1. h2e2 h9g7 ; 2. b0c2 is as good\n2. h0g2",
         f'[Event "a"]\n[Site "b"]\n[Event "a"]\n{LINE}',
@@ -112,15 +109,24 @@ def test_a_later_game_is_chosen_by_number_whatever_is_wrong_with_the_others():
         ("", "no game"),
         ("Dear diary", "'Dear' is not a move"),
         ("XQ\x12\x00", "XQF"),
-        ("[DhtmlXQ]\n[DhtmlXQ_movelist]7747[/DhtmlXQ_movelist]", "DhtmlXQ"),
-        ("1. Che2 Hg7", "algebraic"),
-        ('[Event "a"]\nChe2 Hg7', "algebraic"),
+        ("1. Che2 Hg7 2. Hg5", "line 1, move 2: Hg5 is not a legal move"),
+        ("1. Cbe3 Hc8 2. Pc9", "line 1, move 2: Pc9 is not a legal move"),
+        ("1. Ce2", "Ce2 could be b2e2 or h2e2"),
+        ("1. Ch5", "ranks count from 0 or from 1"),
+        ("1. Che2 Hg7 *\n2. Hg2", "Hg2 comes after the end"),
+        ("1. h2e2 g7", "'g7' is not a move"),
+        ("FORMAT WXF\nRESULT 1-0 C2.5 H8+7", "line 2: the header line RESULT holds moves"),
+        ("FORMAT WXF\nEVENT x 1. C2.5 H8+7\n2. H2+3", "line 2: the header line EVENT holds moves"),
+        ('[RecordVersion "\x1b[2J"]', r"version \\x1b"),
+        *(
+            pytest.param(junk * 210_000, "at most|never closed", id=f"junk {junk}")
+            for junk in ("(a", "{}", "(", '[a" ')
+        ),
         ("1. h2e2 h9g7\n2. h0g2 oops\n3. i0h0", "line 2, move 2: 'oops' is not a move"),
         ("{a\nb}\n1. h2e2 h9g7\n2. h0h2", "line 4, move 2: h0h2 is illegal"),
         ("oops h9g7 h0g2", "line 1, move 1: 'oops' stands before a move"),
         ("C2=55\nH8+7\nH2+3", "line 1, move 1: 'C2=55' is not a move"),
         ("炮二平伍\n马八进七", "line 1, move 1: '炮二平伍' is not a move"),
-        ("Che2 Hg7", "algebraic"),
         ("1. h2e2 h9g7; 2. h0g2 i9h9; 3. i0h0", "line 1: ';' makes a comment"),
         ('1. h2e2 h9g7\n[Round "2"]\n2. h0g2', "line 2, move 2: the tag Round"),
         ("1. h2e2 {oh h9g7 2. h0g2 {good} *", "line 1: this comment is never closed"),
@@ -186,3 +192,75 @@ def test_any_bytes_are_a_record_or_are_refused(data):
         assert read_record(data).result in ("1-0", "0-1", "1/2-1/2", "*")
     except EngineError as error:
         assert str(error)
+
+
+MOVES = "START{\n 1. C2.5 H8+7 2. H2+3\n}END\n"
+
+
+@pytest.mark.parametrize(
+    ("header", "result"),
+    [
+        ("FORMAT WXF\nRESULT 1-0\nOPENING C2.5 H8+7\n", "1-0"),
+        ("ECCO: C2.5\nRESULT: 0 - 1\nEVENT the 1. C2.5 cup\n", "0-1"),
+        ("\tFORMAT WXF\n  RESULT 1-0\n", "1-0"),
+        ("Format wxf\nResult 1:0 (resigned)\n", "1-0"),
+        ("FORMAT WXF\nRESULT 1-0 ", "1-0"),
+        *((f"RESULT {draw}\n", "1/2-1/2") for draw in ("0.5-0.5", "½-½", "0,5:0,5", "Draw", "和")),
+    ],
+)
+def test_a_wxf_header_gives_its_result_and_hides_no_move(header, result):
+    record = read_record((2 * (header + MOVES)).encode(), 2)
+    assert (" ".join(map(str, record.game.moves)), record.result) == (LINE, result)
+
+
+def test_a_short_algebraic_game_counts_ranks_as_its_program_does():
+    assert moves_of('[Variant "xiangqi"]\n1. Ch5') == "h2h5"
+    assert moves_of('[Site "https://www.pychess.org/x"]\n1. Ch5') == "h2h4"
+
+
+def test_comments_marks_and_variations_are_attached_to_their_moves():
+    text = """{Before，（all）} 1. h2e2! {central} h9g7 $2 (1... {first} b9c7 (1... a9a8 $14)
+    2. b0c2)
+    (a remark) 2. h0g2 (2. h0h5) ; why not
+    /* two
+    lines */ 1-0"""
+    assert notes(read_record(text.encode())) == {
+        "": "Before，（all）",
+        "h2e2": "!central",
+        "h2e2 h9g7": "?(a remark)",
+        "h2e2 b9c7": "first",
+        "h2e2 b9c7 b0c2": "",
+        "h2e2 a9a8": "$14",
+        "h2e2 h9g7 h0g2": "(2. h0h5)\nwhy not\ntwo\n    lines",
+    }
+
+
+@settings(max_examples=25)
+@given(
+    games(),
+    st.sampled_from(Notation),
+    st.lists(st.text('a {}｛｝()[]"&#;123\n，%炮*', min_size=1), min_size=8, max_size=8),
+    st.randoms(use_true_random=False),
+)
+def test_any_comments_and_variations_survive_saving(game, notation, comments, rng):
+    tree, positions = MoveTree(), {0: game.start}
+    for node, move in enumerate(game.moves[:8]):
+        positions[tree.add(node, move)] = positions[node].play(move)
+    game = Game(game.start, game.moves[: rng.randrange(9)])
+    for comment in comments:
+        node = rng.choice(list(positions))
+        for move in rng.sample(legal := positions[node].legal_moves(), min(2, len(legal))):
+            positions[tree.add(node, move)] = positions[node].play(move)
+        tree.comments[node] = f"x{comment}x"
+    record = Record(game, tree=tree)
+    saved = read_record(write_pgn(record, notation).encode())
+    assert (saved.game, notes(saved)) == (game, notes(record))
+
+
+def test_variations_may_be_nested_deeper_than_python_recurses():
+    cycle = ["b0c2", "b9c7", "c2b0", "c7b9"] * 400
+    others = {"b0c2": "a0a1", "b9c7": "a9a8", "c2b0": "i0i1", "c7b9": "i9i8"}
+    text = " (".join(f"{before} {others[move]}" for before, move in pairwise(["", *cycle]))
+    record = read_record(f"{text}{')' * (len(cycle) - 1)}".encode())
+    assert len(record.tree.branches) == 2 * len(cycle)
+    assert read_record(write_pgn(record).encode()).tree == record.tree
