@@ -26,6 +26,7 @@ with collector_paused():
     from engine.resources.rng import Rng
     from engine.resources.time import Time
     from engine.resources.window import Canvas, Display, Quit, Window
+    from engine.runtime.snapshot import Snapshot
     from engine.runtime.app import App
     from engine.runtime.options import option
     from engine.runtime.schedule import Enter, Exit, Stage
@@ -55,6 +56,7 @@ __all__ = [
     "Query",
     "Quit",
     "Rng",
+    "Snapshot",
     "Stage",
     "State",
     "Time",

@@ -38,10 +38,6 @@ class EventQueue(Generic[E]):
         """The number that the next chunk will get."""
         return self.first + len(self.chunks)
 
-    @property
-    def latest_tick(self) -> int:
-        return self.tick_start
-
     def read(self, start: int, end: int) -> list[E]:
         """The events in the chunks from `start` up to `end`."""
         events: list[E] = []
@@ -58,12 +54,10 @@ class EventQueue(Generic[E]):
         self.first = self.tick_start
         self.tick_start = self.first + len(self.chunks)
 
-    def copy(self, oldest_wanted: int) -> QueueCopy:
-        """The events that are still to be read: the latest tick's, and from `oldest_wanted` on."""
-        first = max(min(oldest_wanted, self.tick_start), self.first)
-        start = first - self.first
-        self.chunks[start:] = chunks = tuple(map(tuple, self.chunks[start:]))
-        return QueueCopy(chunks, first, self.tick_start)
+    def copy(self) -> QueueCopy:
+        """This runs the generators that nobody has read yet."""
+        self.chunks[:] = chunks = tuple(map(tuple, self.chunks))
+        return QueueCopy(chunks, self.first, self.tick_start)
 
     def restore(self, copy: QueueCopy) -> None:
         self.chunks[:], self.first, self.tick_start = copy

@@ -66,6 +66,17 @@ class Resources:
         self.by_kind[type(resource)] = resource
         self.version += 1
 
+    def replace(self, by_kind: dict[type, Any], pending: dict[type, Enum]) -> None:
+        """Have exactly these resources, and these changes of state to come."""
+        if len(by_kind) != len(self.by_kind) or any(
+            self.by_kind.get(kind) is not resource for kind, resource in by_kind.items()
+        ):
+            self.by_kind.clear()
+            self.by_kind.update(by_kind)
+            self.version += 1
+        self.pending.clear()
+        self.pending.update(pending)
+
     def drop_caches(self) -> None:
         """Throw away each `Cache`."""
         for kind in [kind for kind in self.by_kind if issubclass(kind, Cache)]:

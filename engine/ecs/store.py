@@ -172,6 +172,10 @@ class Store:
         if self.context.had_raw_calls():
             self._resync()
 
+    def known_classes(self) -> set[type]:
+        """The classes that an entity has had, or that a query has asked for."""
+        return set(chain(*self.archetypes_seen, *(each.needed for each in self._filters.values())))
+
     def structure(self) -> Structure:
         """The entities as they are now, at the cost of those that changed since the last call."""
         self.notice_raw_calls()

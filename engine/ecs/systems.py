@@ -108,7 +108,7 @@ class BoundSystem:
 
     def __init__(self, system: System, world: Host) -> None:
         self.readers: list[EventReader[Any]] = []
-        self._world, self._name = world, name_of(system)
+        self.name, self._world = name_of(system), world
         self._store, self._resources = world.data.store, world.data.resources
         self._arguments: dict[str, Any] = {}
         self._wanted: list[tuple[str, type, Any]] = []
@@ -197,7 +197,7 @@ class BoundSystem:
                 world.resource(hint)  # now, so that the state is the same if this never runs
         else:
             raise EngineError(
-                f"parameter {name!r} of system {self._name!r} is a {hint}, which the world cannot "
+                f"parameter {name!r} of system {self.name!r} is a {hint}, which the world cannot "
                 "fill; use World, Query[...], Batch[...], Events[...], State[...] or a resource"
             )
 
@@ -208,7 +208,7 @@ class BoundSystem:
         needed = [kind for _, kind, default in self._wanted if default is _REQUIRED]
         for kind in (*self._states, *needed):
             if kind not in resources.by_kind:
-                error = missing(kind, f"system {self._name!r}")
+                error = missing(kind, f"system {self.name!r}")
                 spawned = any(kind in own for own in self._store.entities.values())
                 if spawned and not issubclass(kind, Handle):
                     raise EngineError(f"{error}, or ask for the components: Query[{kind.__name__}]")

@@ -74,6 +74,13 @@ class Recorder(Observer):
         elif monotonic() >= self._flush_at:
             self._flush(("reached", self._done))
 
+    def after_restore(self) -> None:
+        """Input alone cannot lead to the restored state, so the recording ends here."""
+        if self._file is not None and not self._full:
+            self._flush(("reached", self._done))
+            self._file.give_up("a snapshot was restored from outside the game")
+        self._full = True
+
     def fetch(self, name: str, source: Callable[[], Any]) -> Any:
         """Ask the source, and note its answer unless that is None."""
         self._asked.append(name)
@@ -101,7 +108,7 @@ class Recorder(Observer):
         """End the recording, in this error if there was one, and write it whole to `path`."""
         self._end(error)
         if self._full:
-            raise EngineError(f"cannot write {path}: the run is too long for a replay")
+            raise EngineError(f"cannot write {path}: the run is too long for a replay, or a snapshot was restored in it")
         write_atomically(path, pack([self._header(path), *self._texts]))
 
     def leave_crash_replay(self, error: Exception) -> None:

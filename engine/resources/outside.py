@@ -29,6 +29,8 @@ class Outside(AutoResource, Transient):
         self.find_folder: Callable[[], Path | None] = lambda: self._find_folder()
         self.sealed = False
         """Whether nothing is to be fetched or done, as in a replay and under `engine check`."""
+        self.rerunning = False
+        """Whether ticks are being run again after a rollback, and so must make no sound."""
         self.tape: Tape | None = None
 
     @cached_property

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from dataclasses import is_dataclass
 from enum import Enum
@@ -34,7 +34,8 @@ from engine.runtime.schedule import (
     Stage,
     in_order,
 )
-from engine.runtime.sources import built_in_plugin
+from engine.runtime.sources import built_in_plugin, is_built_in
+from engine.runtime.snapshot import Identity, Snapshot, Snapshots
 from engine.runtime.state import state_of
 
 if TYPE_CHECKING:
@@ -63,7 +64,11 @@ class App:
         self._using: list[Any] = [None]
         self.started = False
         """Whether `START` has run, or a snapshot has been restored."""
+        self._snapshots: Snapshots | None = None
         self._adopted = False
+        self._top_level: list[Any] = []
+        """The plugins that were given to `use` from outside any plugin."""
+        self._permanent: set[type] = set()
         keys = Input()
         self.insert(Time(1 / tick_rate), keys, Players(keys), Rng(seed), Window())
 
@@ -88,6 +93,7 @@ class App:
                 self.plugins[plugin] = []
                 self._add_assets_beside(plugin)
                 if len(self._using) == 1:
+                    self._top_level.append(plugin)
                     self._insert_default_options(plugin)
                 self._using.append(plugin)
                 try:
@@ -168,6 +174,28 @@ class App:
         self._prepare()
         return state_of(self.world)
 
+    def snapshot(self) -> Snapshot:
+        """The whole state between two ticks. It runs `START` first if that is still to come."""
+        self._prepare()
+        return self.snapshots.take()
+
+    def restore(self, snapshot: Snapshot | bytes, *, keep: Collection[type] = ()) -> None:
+        """Go back, or forward, to a snapshot, or to the bytes of one of the same game.
+
+        No `START`, `Enter` or `Exit` system runs. The resources whose classes are in `keep` stay as
+        they are. If the bytes are refused, the app is left untouched.
+        """
+        self.snapshots.restore(snapshot, keep)
+        self.started = True
+
+    @property
+    def snapshots(self) -> Snapshots:
+        """What takes and restores this app's snapshots."""
+        self._adopt()
+        if self._snapshots is None:
+            self._snapshots = Snapshots(self.runner, self._identity(), self._permanent)
+        return self._snapshots
+
     def screenshot(self, renderer: str = "cpu") -> Surface:
         """The latest tick, drawn on a new surface of the `Window`'s size. It needs no display.
 
@@ -204,10 +232,15 @@ class App:
         self.draw(target, alpha)
         return self.world.resource(Canvas).surface
 
-    def _prepare(self) -> None:
+    def _adopt(self) -> None:
         if not self._adopted:
             self.runner.adopt(self.schedule())
-            self._adopted = True
+            self._adopted, self._snapshots = True, None
+            if not self.started:
+                self._permanent.update(self.world.data.resources.by_kind)
+
+    def _prepare(self) -> None:
+        self._adopt()
         if not self.started:
             self.started = True
             self.runner.start()
@@ -217,6 +250,16 @@ class App:
         self.entries, self.plugins = other.entries, other.plugins
         self.runner.pause_states = other.runner.pause_states
         self.runner.replace(self.schedule())
+        self._top_level, self._snapshots = other._top_level, None
+
+    def _identity(self) -> Identity:
+        own = [entry for entry in self.entries if not is_built_in(entry.system)]
+        beside = {entry.name for entry in self.plugins.get(None, ())}
+        names = {_name(plugin).rpartition(".")[2] for plugin in self._top_level}
+        definitions = (*self.plugins, *(entry.system for entry in own))
+        modules = [each.__module__ for each in definitions if each and not is_built_in(each)]
+        systems = sorted({entry.name for entry in own})
+        return Identity(" + ".join(sorted(names | beside)), systems, modules)
 
     def _insert_default_options(self, plugin: Callable[[App], object]) -> None:
         """A test that uses a game's plugin gets the `Options` that `engine run` would give."""

@@ -1,6 +1,6 @@
 """Turning events into sound."""
 
-from engine import Assets, Canvas, Events
+from engine import Assets, Canvas, Events, Outside
 from plugins.audio.requests import PlayMusic, PlaySound, StopMusic, Volume
 from plugins.audio.speaker import Speaker
 
@@ -13,8 +13,11 @@ def play_audio(
     assets: Assets,
     canvas: Canvas,
     speaker: Speaker,
+    outside: Outside,
 ) -> None:
     """Play the new events if a window runs. Refuse a missing file even if none does."""
+    if outside.rerunning:
+        return
     for stop in stops:
         speaker.stop_music(stop.fade)
     for music in starts:

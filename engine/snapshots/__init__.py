@@ -1,0 +1,1 @@
+"""Copies of the whole state of a world, in memory and as files."""
