@@ -17,7 +17,9 @@ with collector_paused():
     from engine.errors import EngineError, suggest
     from engine.files import unused_path, write_atomically
     from engine.kernels.kernel import kernel
+    from engine.launch import run
     from engine.loading.game import find_game, load
+    from engine.loading.preload import WarmUp
     from engine.lru import LruCache
     from engine.resources.assets import Assets
     from engine.resources.input import Input, KeyMap
@@ -26,10 +28,10 @@ with collector_paused():
     from engine.resources.rng import Rng
     from engine.resources.time import Time
     from engine.resources.window import Canvas, Display, Quit, Window
-    from engine.runtime.snapshot import Snapshot
     from engine.runtime.app import App
     from engine.runtime.options import option
     from engine.runtime.schedule import Enter, Exit, Stage
+    from engine.runtime.snapshot import Snapshot
     from engine.terminal import printable
 
 # pygame greets on standard output when it is imported, which none of the above has done.
@@ -61,6 +63,7 @@ __all__ = [
     "State",
     "Time",
     "Transient",
+    "WarmUp",
     "Window",
     "Without",
     "World",
@@ -70,6 +73,7 @@ __all__ = [
     "load",
     "option",
     "printable",
+    "run",
     "suggest",
     "unused_path",
     "write_atomically",

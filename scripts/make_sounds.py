@@ -121,14 +121,18 @@ def sounds() -> dict[str, tuple[Signal, float]]:
     }
 
 
-def main(folder: Path) -> None:
-    """Write them all as 16-bit mono WAV files."""
+def write_sounds(signals: dict[str, tuple[Signal, float]], folder: Path) -> None:
+    """Write signals, each scaled to its peak, as 16-bit mono WAV files."""
     folder.mkdir(parents=True, exist_ok=True)
-    for name, (signal, peak) in sounds().items():
+    for name, (signal, peak) in signals.items():
         samples = np.rint(signal * peak * 32767 / np.abs(signal).max()).astype(np.int16)
         with wave.open(str(folder / f"{name}.wav"), "wb") as file:
             file.setparams((1, 2, RATE, 0, "NONE", ""))
             file.writeframes(samples.tobytes())
+
+
+def main(folder: Path) -> None:
+    write_sounds(sounds(), folder)
 
 
 if __name__ == "__main__":

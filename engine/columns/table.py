@@ -57,6 +57,8 @@ class Palette:
             del self.codes[self.values[code]]
             self.values[code] = None
             self._free.append(code)
+            if not self.codes:  # as when new, since a snapshot leaves out an empty table
+                self._free.sort(reverse=True)
 
     def copy(self) -> PaletteCopy:
         if self._copy is None:
@@ -85,6 +87,8 @@ class Table:
         self.kind = kind
         self.layout = layout = layout_of(kind)
         self.handles: dict[int, Handle] = {}
+        self.version = 0
+        """Goes up when a handle is attached or detached."""
         self.palettes = {name: Palette() for name in layout.objects}
         self.columns: dict[str, NDArray[Any]] = {
             **{name: np.zeros(0, np.int64) for name in layout.objects},
@@ -102,8 +106,9 @@ class Table:
         for row, handle in self.handles.items():
             point(handle, self._address + row * self._stride)
         self.records = records
-        self._record_bytes = records.view(np.uint8).data
-        self._structures: Any = (layout.record * capacity).from_buffer(self._record_bytes)
+        self.record_bytes = records.view(np.uint8).reshape(capacity, self._stride)
+        self._memory = records.view(np.uint8).data
+        self._structures: Any = (layout.record * capacity).from_buffer(self._memory)
         for name, stored in layout.numbers.items():
             self.columns[name] = records[stored]
         self._buffers = {}
@@ -118,6 +123,7 @@ class Table:
         handle._table = self
         handle._row = row
         self.handles[row] = handle
+        self.version += 1
         point(handle, self._address + row * self._stride)
         handle._loose = None
         for cells, first in self._resets:
@@ -141,6 +147,7 @@ class Table:
             self.columns[name][rows] = self.palettes[name].take(value, len(rows))
             _set_each(handles, slot, repeat(value))
         self.handles.update(zip(numbers, handles, strict=True))
+        self.version += 1
         return handles
 
     def detach(self, row: int) -> None:
@@ -150,6 +157,7 @@ class Table:
         point(handle, addressof(loose))
         handle._table = None
         del self.handles[row]
+        self.version += 1
         for name, palette in self.palettes.items():
             palette.release(self._buffers[name][row])
 
@@ -174,14 +182,14 @@ class Table:
     def copy(self, length: int) -> TableCopy:
         """The values in the first `length` rows."""
         return TableCopy(
-            self._record_bytes[: length * self._stride].tobytes(),
+            self._memory[: length * self._stride].tobytes(),
             {name: cells[:length].tobytes() for name, cells in self._buffers.items()},
             {name: palette.copy() for name, palette in self.palettes.items()},
         )
 
     def restore(self, copy: TableCopy) -> None:
         """Put the values back. The same handles must be attached as when they were copied."""
-        self._record_bytes[: len(copy.records)] = copy.records
+        self._memory[: len(copy.records)] = copy.records
         for name, saved in copy.palettes.items():
             self._restore_objects(name, saved, copy.columns[name])
         for name, data in copy.columns.items():

@@ -59,7 +59,8 @@ class Context:
             self.entities: dict[int, Components] = esper._entities
             self.doomed: set[int] = esper._dead_entities
             """The entities that a deferred `esper.delete_entity` has marked."""
-            self._holders: dict[type, set[int]] = esper._components
+            self.holders: dict[type, set[int]] = esper._components
+            """The entities that have each class of component."""
             self._counter = esper._entity_count
             self._by_one: dict[Any, Any] = esper._get_component_cache
             self._by_several: dict[Any, Any] = esper._get_components_cache
@@ -119,9 +120,9 @@ class Context:
         self.entities[entity] = components
         for kind in components:
             try:
-                self._holders[kind].add(entity)
+                self.holders[kind].add(entity)
             except KeyError:
-                self._holders[kind] = {entity}
+                self.holders[kind] = {entity}
         self._forget_queries()
         return entity
 
@@ -130,7 +131,7 @@ class Context:
         self.count_from(entities.stop)
         self.entities.update(zip(entities, components, strict=True))
         for kind in components[0]:
-            self._holders.setdefault(kind, set()).update(entities)
+            self.holders.setdefault(kind, set()).update(entities)
         self._forget_queries()
 
     def delete(self, entity: int) -> None:
@@ -138,7 +139,7 @@ class Context:
 
     def add(self, entity: int, component: object) -> None:
         self.entities[entity][type(component)] = component
-        self._holders.setdefault(type(component), set()).add(entity)
+        self.holders.setdefault(type(component), set()).add(entity)
         self._forget_queries()
 
     def remove(self, entity: int, kind: type) -> None:
@@ -147,10 +148,10 @@ class Context:
 
     def _unlist(self, entity: int, kinds: Iterable[type]) -> None:
         for kind in kinds:
-            holders = self._holders[kind]
+            holders = self.holders[kind]
             holders.discard(entity)
             if not holders:
-                del self._holders[kind]
+                del self.holders[kind]
         self._forget_queries()
 
     def _forget_queries(self) -> None:

@@ -58,6 +58,8 @@ class QueryIndex:
         self._loop: _Loop | None = None
         """Shared by all loops until the rows change."""
         self._running: list[ref[_Loop]] = []
+        self._matches: Callable[[Entity], bool] | None = None
+        """Set while the rows may be out of date."""
 
     def iterate(self) -> Iterator[Any]:
         """The rows in entity order, without those that are removed meanwhile."""
@@ -88,12 +90,13 @@ class QueryIndex:
             self._amend_loops(entity, None, present=False)
 
     def clear(self) -> None:
+        self._matches = None
         for entity in list(self.rows):
             self.remove(entity)
 
     def distrust(self, matches: Callable[[Entity], bool]) -> None:
-        """Have the running loops check each entity, since changes were made behind our back."""
-        self._loop = None
+        """Until `clear`, have loops check each entity: esper's own functions have changed some."""
+        self._loop, self._matches = None, matches
         for reference in tuple(self._running):
             if (loop := reference()) is not None:
                 for index, entity in enumerate(loop.entities):
@@ -108,6 +111,8 @@ class QueryIndex:
         loop.entities = list(self.rows)
         loop.rows = list(self.rows.values())
         self._running.append(ref(loop, self._running.remove))
+        if self._matches is not None:
+            loop[:] = [_StillMatches(entity, self._matches) for entity in loop.entities]
         return loop
 
     def _amend_loops(self, entity: Entity, row: Any, *, present: bool) -> None:

@@ -32,6 +32,8 @@ class Whereabouts:
     @classmethod
     def of(cls, game: Game, name: str, project: Path, file: Path) -> Whereabouts:
         """Those of a game that was run as `name` in the folder `project`."""
+        if game.source is not None:  # a built game, whose replays its author is to open
+            return cls(game.source, from_project=game.source)
         path = game.path.resolve()
         if path.parent == BUNDLED / "games":
             return cls(f"games/{game.name}")
@@ -72,11 +74,19 @@ class Whereabouts:
 def this_platform() -> dict[str, str]:
     """All that can change the last bits of a float."""
     import platform
-    from importlib.metadata import version
 
     system = " ".join(filter(None, (sys.platform, platform.machine(), *platform.libc_ver())))
-    libraries = {"engine": version("engine2d")} | {name: version(name) for name in _LIBRARIES}
+    libraries = {"engine": _version("engine2d")} | {name: _version(name) for name in _LIBRARIES}
     return {"system": system, "python": platform.python_version(), **libraries}
+
+
+def _version(package: str) -> str:
+    from importlib.metadata import PackageNotFoundError, version
+
+    try:
+        return version(package)
+    except PackageNotFoundError:  # a built game leaves out what it does not use
+        return "absent"
 
 
 def _way(start: Path, path: Path) -> str:

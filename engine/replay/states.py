@@ -50,6 +50,14 @@ def differences(old: Any, new: Any, alike: Alike | None = None) -> Iterator[Diff
     return walk((), old, new)
 
 
+def first_difference(one: dict[str, Any], two: dict[str, Any]) -> str | None:
+    """The first field in which two results of `app.state()` differ, with both of its values."""
+    first, second = ({**state["entities"], **state["resources"]} for state in (one, two))
+    for path, old, new in differences(first, second):
+        return f"{place(path)}: {_show(old)} against {_show(new)}"
+    return None
+
+
 def within_tolerance(old: object, new: object) -> bool:
     """Whether these are floats as close as two platforms can be expected to make them."""
     return (

@@ -3,7 +3,6 @@
 import json
 import os
 from collections.abc import Callable
-from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
@@ -25,21 +24,22 @@ class Outside(AutoResource, Transient):
     """Use this for all that is neither input, time nor randomness, and the run can be replayed."""
 
     def __init__(self, user_folder: Path | None = None) -> None:
-        self._find_folder: Callable[[], Path | None] = lambda: user_folder
-        self.find_folder: Callable[[], Path | None] = lambda: self._find_folder()
+        self.user_folder = user_folder
+        """Where this player's files for the game go. None in tests and headless runs.
+
+        Like the next two, it differs from run to run, so read it only inside `fetch` and `act`.
+        """
+        self.has_player = False
+        """Whether a person plays this run in a window."""
+        self.seed_given = True
+        """False if the game was started without `--seed`."""
+        self.guest = False
+        """Whether the world is another machine's, as for a player who has joined an online game."""
         self.sealed = False
         """Whether nothing is to be fetched or done, as in a replay and under `engine check`."""
         self.rerunning = False
         """Whether ticks are being run again after a rollback, and so must make no sound."""
         self.tape: Tape | None = None
-
-    @cached_property
-    def user_folder(self) -> Path | None:
-        """Where this player's files for the game go. None in tests and headless runs.
-
-        It differs from run to run, so read it only inside `fetch` and `act`.
-        """
-        return self.find_folder()
 
     def fetch(self, name: str, source: Callable[[], T]) -> T | None:
         """Return `source()`, which gives None, bytes or JSON data, or raises an `EngineError`.

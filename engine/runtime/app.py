@@ -34,8 +34,8 @@ from engine.runtime.schedule import (
     Stage,
     in_order,
 )
-from engine.runtime.sources import built_in_plugin, is_built_in
 from engine.runtime.snapshot import Identity, Snapshot, Snapshots
+from engine.runtime.sources import built_in_plugin, is_built_in
 from engine.runtime.state import state_of
 
 if TYPE_CHECKING:
@@ -255,7 +255,7 @@ class App:
     def _identity(self) -> Identity:
         own = [entry for entry in self.entries if not is_built_in(entry.system)]
         beside = {entry.name for entry in self.plugins.get(None, ())}
-        names = {_name(plugin).rpartition(".")[2] for plugin in self._top_level}
+        names = set(map(_short_name, self._top_level))
         definitions = (*self.plugins, *(entry.system for entry in own))
         modules = [each.__module__ for each in definitions if each and not is_built_in(each)]
         systems = sorted({entry.name for entry in own})
@@ -290,6 +290,15 @@ def _name(plugin: Callable[[App], object] | None) -> str:
     module = plugin.__module__.removeprefix("engine._bundled.")
     name = getattr(plugin, "__name__", type(plugin).__name__)
     return module if name == "plugin" else f"{module}.{name}"
+
+
+def _short_name(plugin: Callable[[App], object]) -> str:
+    """Such as `maze`, under whatever name its module was imported."""
+    name = getattr(plugin, "__name__", type(plugin).__name__)
+    file = getattr(sys.modules.get(plugin.__module__), "__file__", None)
+    if name != "plugin" or file is None:
+        return name
+    return Path(file).parent.name if Path(file).stem == "__init__" else Path(file).stem
 
 
 def _rank(plugin: Callable[[App], object] | None) -> int | None:

@@ -171,10 +171,17 @@ class Encoder:
         """The node of an object that the snapshot did not copy, if it can have one."""
         kind = type(value)
         if isinstance(value, Enum):
-            return ["enum", self._class(kind), value.value if isinstance(value, Flag) else value.name]
+            return [
+                "enum",
+                self._class(kind),
+                value.value if isinstance(value, Flag) else value.name,
+            ]
         if value is self._world:
             return ["world"]
-        if self._world.data.resources.by_kind.get(kind) is value and kind not in self._image.resources:
+        if (
+            self._world.data.resources.by_kind.get(kind) is value
+            and kind not in self._image.resources
+        ):
             return ["resource", self._class(kind)]
         if isinstance(value, Transient):
             return ["transient"]
@@ -191,7 +198,12 @@ class Encoder:
         if (package_of(kind), kind.__name__) == ("pygame", "Surface"):
             from pygame.image import tobytes
 
-            return ["surface", *value.get_size(), value.get_alpha(), self._bytes(tobytes(value, "RGBA"))]
+            return [
+                "surface",
+                *value.get_size(),
+                value.get_alpha(),
+                self._bytes(tobytes(value, "RGBA")),
+            ]
         return self._empty_instance(value)
 
     def _empty_instance(self, value: object) -> list[Any] | None:
@@ -210,7 +222,10 @@ class Encoder:
             return self._ndarray(value, parts[contents.ELEMENTS], where)
         if (copy := parts.get(contents.NUMBERS)) is not None and package_of(kind) == "pygame":
             return ["pygame", kind.__name__, list(copy)]
-        for name, part in (("generator", contents.GENERATOR), ("random state", contents.RANDOM_STATE)):
+        for name, part in (
+            ("generator", contents.GENERATOR),
+            ("random state", contents.RANDOM_STATE),
+        ):
             if part in parts and package_of(kind) == "numpy":
                 return [name, _plain_state(parts[part])]
         if kind is array:

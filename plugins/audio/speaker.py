@@ -4,19 +4,22 @@ from __future__ import annotations
 
 import os
 import sys
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from engine import Assets, AutoResource, Transient, World
+from engine import Assets, AutoResource, Transient, World, printable
 from plugins.audio.requests import PlayMusic
 
 if TYPE_CHECKING:
     from pygame.mixer import Sound
 
 CHANNELS = 32
+_ROLLBACK_SLIP = 8
+"""Ticks by which a rollback may move a sound that is still the same sound."""
 
 
 class Speaker(AutoResource, Transient):
@@ -30,6 +33,7 @@ class Speaker(AutoResource, Transient):
         self._assets_version = 0
         self._music: PlayMusic | None = None
         self._music_level = 1.0
+        self._heard: deque[tuple[int, object]] = deque(maxlen=4 * CHANNELS)
 
     @classmethod
     def create(cls, world: World) -> Self:
@@ -43,6 +47,14 @@ class Speaker(AutoResource, Transient):
         if name not in self._paths:
             self._paths[name] = assets.find(name)
         return self._paths[name]
+
+    def is_new(self, request: object, *, tick: int, rerunning: bool) -> bool:
+        """Whether to act on a request. A rollback repeats most, but reveals other players' too."""
+        nearby = (each for then, each in self._heard if abs(then - tick) <= _ROLLBACK_SLIP)
+        if rerunning and request in nearby:
+            return False
+        self._heard.append((tick, request))
+        return True
 
     def play(self, path: Path, volume: float, pan: float) -> None:
         """Start a sound, in place of the oldest if all the channels are busy."""
@@ -114,7 +126,8 @@ class Speaker(AutoResource, Transient):
             yield
         except (pygame.error, OSError) as error:
             self._unplayable.add(path)
-            print(f"cannot play {path}: {error}; save it as WAV, Ogg, MP3 or FLAC", file=sys.stderr)
+            message = f"cannot play {path}: {error}; save it as WAV, Ogg, MP3 or FLAC"
+            print(printable(message), file=sys.stderr)
 
 
 def _clamp(volume: float) -> float:

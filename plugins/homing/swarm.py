@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from engine import AutoResource, EngineError, Transient, Without, World, kernel
+from engine import Cache, EngineError, Without, World, kernel
 from plugins.collision import Collider
 from plugins.homing.components import Homing
 from plugins.movement import Transform, Velocity
@@ -51,7 +51,7 @@ class Swarm(NamedTuple):
     has_collider: Flags
 
 
-class Tracker(AutoResource, Transient):
+class Tracker(Cache):
     """Keeps each missile's note of its target's row true, looking up only those gone stale."""
 
     def __init__(self, world: World) -> None:

@@ -1,14 +1,28 @@
 """Values part of the way between two others."""
 
 from collections.abc import Callable
+from enum import Enum, auto
 from numbers import Real
 from typing import Any
 
 from engine import EngineError, suggest
 
 
-def blend_of(component: object, name: str, goal: Any) -> Callable[[Any, Any, float], Any]:
-    """The function that takes this field from its value to `goal`. Refuses one that has none."""
+class Blend(Enum):
+    """The kinds of value that can be interpolated."""
+
+    NUMBER = auto()
+    WHOLE_NUMBER = auto()
+    POINT = auto()
+    COLOR = auto()
+
+    def mix(self, start: Any, goal: Any, part: float) -> Any:
+        """The value that lies `part` of the way from `start` to `goal`."""
+        return _MIXERS[self](start, goal, part)
+
+
+def blend_of(component: object, name: str, goal: Any) -> Blend:
+    """How to take this field from its value to `goal`. Refuses a field that cannot be tweened."""
     field = f"{type(component).__name__}.{name}"
     if not hasattr(component, name):
         known = [each for each in dir(component) if not each.startswith("_")]
@@ -16,11 +30,11 @@ def blend_of(component: object, name: str, goal: Any) -> Callable[[Any, Any, flo
     start = getattr(component, name)
     if isinstance(start, Real) and isinstance(goal, Real):
         declared = getattr(component, "__dataclass_fields__", {}).get(name)
-        return _whole_number if declared and declared.type in (int, "int") else _number
+        return Blend.WHOLE_NUMBER if declared and declared.type in (int, "int") else Blend.NUMBER
     if name.endswith(("color", "colour", "tint")) and _is_color(start) and _is_color(goal):
-        return _color
+        return Blend.COLOR
     if _is_point(start) and _is_point(goal) and len(start) == len(goal):
-        return _point
+        return Blend.POINT
     raise EngineError(
         f"cannot tween {field} from {start!r} to {goal!r}; "
         "both must be numbers, tuples of as many numbers, or colours"
@@ -58,3 +72,11 @@ def _color(start: Any, goal: Any, part: float) -> tuple[int, ...]:
 
     mixed = tuple(Color(start).lerp(goal, min(max(part, 0), 1)))
     return mixed[:3] if mixed[3] == 255 else mixed
+
+
+_MIXERS: dict[Blend, Callable[[Any, Any, float], Any]] = {
+    Blend.NUMBER: _number,
+    Blend.WHOLE_NUMBER: _whole_number,
+    Blend.POINT: _point,
+    Blend.COLOR: _color,
+}

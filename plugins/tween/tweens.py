@@ -7,7 +7,7 @@ from typing import Any
 
 from engine import EngineError, Entity, Events, Query, Time, World
 from plugins.timers import Timer, trigger
-from plugins.tween.blending import blend_of
+from plugins.tween.blending import Blend, blend_of
 from plugins.tween.easing import Ease
 
 
@@ -35,7 +35,7 @@ class Tween:
     _start: dict[str, Any] = field(default_factory=dict, init=False)
     _clock: Timer = field(init=False)
     _owner: Entity | None = field(default=None, init=False, compare=False)
-    _blends: dict[str, Callable[..., Any]] = field(default_factory=dict, init=False, compare=False)
+    _blends: dict[str, Blend] = field(default_factory=dict, init=False, compare=False)
 
     def __post_init__(self) -> None:
         if not (isinstance(self.component, type) and isinstance(self.to, dict) and self.to):
@@ -93,7 +93,7 @@ def _write_fields(tween: Tween, component: object) -> None:
     else:
         legs = tween._clock.elapsed / tween.seconds
         part = tween.ease(max(min(legs, 2 - legs), 0))
-        values = {n: mix(tween._start[n], tween.to[n], part) for n, mix in tween._blends.items()}
+        values = {n: b.mix(tween._start[n], tween.to[n], part) for n, b in tween._blends.items()}
     for name, value in values.items():
         setattr(component, name, value)
 

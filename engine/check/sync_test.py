@@ -1,0 +1,96 @@
+"""Finding state that a snapshot misses, by rolling back and running the same ticks again.
+
+The method and its name are those of GGPO and GGRS.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from engine.check.faults import label
+from engine.resources.window import Quit
+from engine.runtime.app import App
+from engine.runtime.checksum import Checksum
+from engine.runtime.runner import Observer
+from engine.runtime.schedule import Scheduled
+
+ROLLBACK_TICKS = 4
+
+GiveInput = Callable[[App, int], None]
+"""Makes the input of the tick with this number. It is called again each time that tick is run."""
+
+
+class Desync(NamedTuple):
+    """A stretch of ticks that went differently when it was run again."""
+
+    first: int
+    last: int
+
+
+def inexact_state(app: App) -> str | None:
+    """What the game has had that cannot be restored to the last bit, such as rigid bodies."""
+    kinds = (kind for archetype in app.world.data.store.archetypes_seen for kind in archetype)
+    return next((kind.__inexact__ for kind in kinds if hasattr(kind, "__inexact__")), None)
+
+
+def find_desync(app: App, ticks: int, give_input: GiveInput, every: int = 1) -> Desync | None:
+    """Play, and after every so many ticks drop the caches and run the last few ticks again."""
+    checksum, snapshots, sums = Checksum(app.world), {0: app.snapshot()}, {}
+    for tick in range(ticks):
+        give_input(app, tick)
+        app.step()
+        if app.world.events(Quit) or inexact_state(app):
+            break
+        sums[tick] = checksum()
+        first = max(tick + 1 - ROLLBACK_TICKS, 0)
+        if (tick + 1) % every == 0:
+            app.restore(snapshots[first])
+            app.world.data.resources.drop_caches()
+            for again in range(first, tick + 1):
+                give_input(app, again)
+                app.step()
+                if checksum() != sums[again]:
+                    return Desync(first, again)
+        snapshots.pop(tick - ROLLBACK_TICKS, None)
+        if (tick + 1 + ROLLBACK_TICKS) % every == 0 or tick < ROLLBACK_TICKS:
+            snapshots[tick + 1] = app.snapshot()
+    return None
+
+
+def explain_desync(app: App, desync: Desync, give_input: GiveInput) -> str:
+    """A warning that names the first system to go differently. The app must be a new one."""
+    for tick in range(desync.first):
+        give_input(app, tick)
+        app.step()
+    snapshot, traces = app.snapshot(), []
+    for _ in range(2):
+        app.observers.append(trace := _Trace(app))
+        for tick in range(desync.first, desync.last + 1):
+            give_input(app, tick)
+            app.step()
+        app.observers.remove(trace)
+        traces.append(trace.steps)
+        app.restore(snapshot)
+        app.world.data.resources.drop_caches()
+    differing = (one[0] for one, two in zip(*traces, strict=False) if one != two)
+    culprit = next(map(label, differing), "a system")
+    return (
+        f"{culprit} keeps state that a snapshot misses: tick {desync.last} went differently after "
+        "a rollback, so saving anywhere and online play would go wrong. Look for a variable of a "
+        "closure, module or Processor, an iterator, or a Transient or Cache that decides what "
+        "happens, and move it into a component or resource"
+    )
+
+
+class _Trace(Observer):
+    """Notes the state and the events after each system."""
+
+    def __init__(self, app: App) -> None:
+        self.steps: list[tuple[Scheduled, int, dict[type, int], object]] = []
+        self._data, self._checksum = app.world.data, Checksum(app.world)
+
+    def run_system(self, entry: Scheduled, run: Callable[[], object]) -> None:
+        run()
+        sent = {kind: queue.end for kind, queue in self._data.queues.items() if queue.end}
+        self.steps.append((entry, self._checksum(), sent, dict(self._data.resources.pending)))
