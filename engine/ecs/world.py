@@ -26,7 +26,6 @@ class World:
         self.data = WorldData()
         self._store, self._entities = self.data.store, self.data.entities
         self._resources, self._queues = self.data.resources, self.data.queues
-        self._channels = self._queues
         self._closers = ExitStack()
 
     def spawn(self, *components: object) -> Entity:

@@ -108,7 +108,10 @@ class Recorder(Observer):
         """End the recording, in this error if there was one, and write it whole to `path`."""
         self._end(error)
         if self._full:
-            raise EngineError(f"cannot write {path}: the run is too long for a replay, or a snapshot was restored in it")
+            raise EngineError(
+                f"cannot write {path}: the run is too long for a replay, "
+                "or a snapshot was restored in it"
+            )
         write_atomically(path, pack([self._header(path), *self._texts]))
 
     def leave_crash_replay(self, error: Exception) -> None:

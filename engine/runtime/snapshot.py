@@ -179,5 +179,5 @@ class Snapshots:
     def _refuse_during_a_tick(self, verb: str) -> None:
         if self._world.data.busy:
             raise EngineError(
-                f"cannot {verb} a snapshot while systems run; do it between ticks, through app.defer"
+                f"cannot {verb} a snapshot while systems run; do it between ticks, as by app.defer"
             )
