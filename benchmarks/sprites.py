@@ -58,7 +58,7 @@ def frames_of(app: App) -> Frame:
 
     def frame() -> None:
         app.step()
-        app._draw(screen, 0.5)
+        app.draw(screen, 0.5)
 
     return frame
 

@@ -13,7 +13,7 @@ from typing import Any, Self, TypeAlias
 
 import moderngl
 import pygame
-from moderngl import Context, Framebuffer, Program, Texture, VertexArray
+from moderngl import Context, Framebuffer, Program, Texture, TextureArray, VertexArray
 from pygame import Rect, Surface
 
 from engine.errors import EngineError
@@ -102,6 +102,11 @@ class GpuFrame:
         """The width and height of the framebuffer."""
         return self.fixed_resolution or self.size
 
+    @property
+    def density(self) -> float:
+        """Real pixels to a pixel of the game. Rounding up makes the game cover the whole frame."""
+        return max(real / own for real, own in zip(self.resolution, self.size, strict=True))
+
     def begin(self, size: Size, background: pygame.Color) -> None:
         """Start a frame that holds only the background."""
         if self._standalone:
@@ -121,12 +126,12 @@ class GpuFrame:
         """Take in what pygame has drawn, and make the frame the target of OpenGL's drawing."""
         frame = self.buffer("frame", self.resolution)
         if self._on_cpu:
-            after = texture_of(self.buffer("after", self.size))
+            after = _texture_of(self.buffer("after", self.size))
             after.write(self._surface.get_buffer())
             frame.use()
             self.context.enable_only(moderngl.BLEND)
             self.context.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
-            self.cover(_FROM_SURFACE, before=texture_of(self._buffers["before"]), after=after)
+            self.cover(_FROM_SURFACE, before=self._buffers["before"], after=after)
         self._on_cpu, self._background = False, None
         frame.use()
         return frame
@@ -142,7 +147,7 @@ class GpuFrame:
             else:
                 before.use()
                 self.context.enable_only(moderngl.NOTHING)
-                self.cover(_TO_SURFACE, frame=texture_of(self._buffers["frame"]))
+                self.cover(_TO_SURFACE, frame=self._buffers["frame"])
                 before.read_into(self._surface.get_buffer(), components=4)
             self._on_cpu = True
         return self._surface
@@ -161,7 +166,7 @@ class GpuFrame:
         screen.clear(0, 0, 0, 1)
         screen.viewport = box.left, window[1] - box.bottom, box.width, box.height
         self.context.enable_only(moderngl.NOTHING)
-        self.cover(_TO_WINDOW, frame=texture_of(frame))
+        self.cover(_TO_WINDOW, frame=frame)
 
     def buffer(self, name: str, size: Size, *, depth: bool = False) -> Framebuffer:
         """An RGBA framebuffer that is kept under `name` for as long as its size stays the same."""
@@ -183,26 +188,28 @@ class GpuFrame:
     def cover(self, fragment: str, **uniforms: Any) -> None:
         """Run a fragment shader over the whole of the current target."""
         triangle = self.covering(fragment)
-        set_uniforms(triangle.program, uniforms)
+        _set_uniforms(triangle.program, uniforms)
         triangle.render(vertices=3)
 
     def set_uniforms(self, program: Program, **uniforms: Any) -> None:
-        """Set those of the uniforms that the program uses. A texture is bound to a free unit."""
-        set_uniforms(program, uniforms)
+        """Set those uniforms that the program uses. A texture or framebuffer is a sampler."""
+        _set_uniforms(program, uniforms)
 
 
-def texture_of(framebuffer: Framebuffer) -> Texture:
+def _texture_of(framebuffer: Framebuffer) -> Texture:
     texture = framebuffer.color_attachments[0]
     assert isinstance(texture, Texture)
     return texture
 
 
-def set_uniforms(program: Program, uniforms: dict[str, Any]) -> None:
+def _set_uniforms(program: Program, uniforms: dict[str, Any]) -> None:
     unit = 0
     for name, value in uniforms.items():
         if (uniform := program.get(name, None)) is None:
             continue
-        if isinstance(value, Texture):
+        if isinstance(value, Framebuffer):
+            value = _texture_of(value)
+        if isinstance(value, Texture | TextureArray):
             value.use(unit)
             value, unit = unit, unit + 1
         uniform.value = value

@@ -120,10 +120,6 @@ class Canvas(AutoResource, Transient):
         if self.gpu is not None:
             self.gpu.finish()
 
-    def _begin(self, surface: Surface | None, alpha: float) -> Surface:
-        self.begin(surface, alpha)
-        return self.surface
-
 
 def _background_of(window: Window) -> Color:
     import pygame

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from time import perf_counter, sleep
-from typing import Any, Protocol
+from typing import Protocol
 
 import pygame
 
@@ -135,11 +135,11 @@ class Loop:
         for tool in self.tools:
             tool.update()
         self._host_app()
-        self._attempt(lambda: self._tick(seconds))
+        self._attempt(lambda: self.advance(seconds))
         self._devices.update(self.input)
         world = self.app.world
         target = self.screen.begin(world.resource(Window), world.resource(Display))
-        self._attempt(lambda: self._draw(target, 1.0 if self.paused else self._pacer.alpha))
+        self._attempt(lambda: self.app.draw(target, 1.0 if self.paused else self._pacer.alpha))
         if self.frozen:
             self.screen.surface.fill("black")
         for tool in self.tools:
@@ -209,12 +209,6 @@ class Loop:
                 self.app.insert(self._hosted.world.resource(Display))
             self.app.insert(Running(self))
             self._hosted = self.app
-
-    def _tick(self, seconds: float) -> None:
-        self.advance(seconds)
-
-    def _draw(self, target: Any, alpha: float) -> None:
-        self.app._draw(target, alpha)
 
     def _keep_time(self) -> None:
         period, then = self.screen.frame_time, perf_counter()

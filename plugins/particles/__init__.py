@@ -1,4 +1,4 @@
-"""Bursts of sparks, smoke and debris. They are scenery: no entities, and they touch nothing."""
+"""Bursts of sparks, smoke and debris. Particles are not entities, and collide with nothing."""
 
 from engine import App, Stage
 from plugins import render
@@ -15,6 +15,6 @@ def plugin(app: App) -> None:
 
 
 def drawing(app: App) -> None:
-    """A plugin apart, so that it goes on when a game pauses `particles`."""
-    app.add(Stage.INPUT, remember_clock, place="first")
+    """What goes on in a pause. It is a separate plugin, so that `when=` does not reach it."""
+    app.add(Stage.INPUT, remember_clock, place="first", always=True)
     app.add(Stage.DRAW, draw_particles)

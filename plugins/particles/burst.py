@@ -1,4 +1,4 @@
-"""Asking for particles."""
+"""The event that emits particles."""
 
 from dataclasses import KW_ONLY, dataclass
 from math import inf

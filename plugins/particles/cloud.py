@@ -1,4 +1,4 @@
-"""The particles in flight. Each keeps only how it set out: where it is follows from its age."""
+"""The live particles. Each stores only how it was emitted; its position follows from its age."""
 
 from typing import Any, TypeAlias
 
@@ -25,7 +25,7 @@ _INHERITED = (
     "hud",
 )
 _LEAST_DRAG = 1e-6
-"""Stands in for none, so that one formula serves."""
+"""Replaces a drag of 0, so that one formula serves for all."""
 
 
 class Particles(AutoResource):
@@ -33,6 +33,7 @@ class Particles(AutoResource):
 
     def __init__(self) -> None:
         self._columns: Columns = {}
+        """Replaced and never changed. The arrays are read-only, so a snapshot shares them."""
         self._clock = self._old_clock = 0.0
 
     def __len__(self) -> int:
@@ -45,54 +46,67 @@ class Particles(AutoResource):
         """Remove them all, as when a level ends."""
         self._columns = {}
 
+    def remember_clock(self) -> None:
+        """Keep the time from before the tick, to draw between the two."""
+        self._old_clock = self._clock
+
+    def advance(self, bursts: list[Burst], seconds: float, rng: Rng) -> None:
+        """Add the particles of these bursts, then age all by `seconds`."""
+        columns = self._columns
+        if bursts:
+            columns = {
+                name: np.concatenate([columns.get(name, values[:0]), values])[-MAX_PARTICLES:]
+                for name, values in _emitted(bursts, self._clock, rng).items()
+            }
+        self._clock += seconds
+        if columns and not (alive := self._clock - columns["born"] < columns["seconds"]).all():
+            columns = _rows(columns, alive) if alive.any() else {}
+        if columns is not self._columns:
+            for values in columns.values():
+                values.flags.writeable = False
+            self._columns = columns
+
+    def draw(self, pen: Pen, alpha: float) -> None:
+        """Draw them as they are `alpha` of the way through the latest tick."""
+        now = self._clock - (1 - alpha) * (self._clock - self._old_clock)
+        columns, hud = self._columns, self._columns["hud"] > 0
+        with np.errstate(invalid="ignore", over="ignore"):  # what is at no number is not drawn
+            _draw(_rows(columns, ~hud) if hud.any() else columns, now, pen, False)
+            if hud.any():
+                _draw(_rows(columns, hud), now, pen, True)
+
 
 def remember_clock(particles: Particles) -> None:
     """Keep the particles' time from before the tick, to draw between the two."""
-    particles._old_clock = particles._clock
+    particles.remember_clock()
 
 
 def emit_particles(bursts: Events[Burst], particles: Particles, time: Time, rng: Rng) -> None:
     """Add the particles of each `Burst`, and age them all by a tick."""
-    columns = particles._columns
-    if sent := list(bursts):
-        new = _launched(sent, particles._clock, rng)
-        columns = {
-            name: np.concatenate([columns.get(name, values[:0]), values])[-MAX_PARTICLES:]
-            for name, values in new.items()
-        }
-    particles._clock += time.dt
-    if columns and not (alive := particles._clock - columns["born"] < columns["seconds"]).all():
-        columns = _rows(columns, alive) if alive.any() else {}
-    particles._columns = columns
+    particles.advance(list(bursts), time.dt, rng)
 
 
 def draw_particles(particles: Particles, canvas: Canvas, pen: Pen) -> None:
     """Draw each particle where its age has brought it."""
-    if not particles:
-        return
-    back = (1 - canvas.alpha) * (particles._clock - particles._old_clock)
-    columns, hud = particles._columns, particles._columns["hud"] > 0
-    with np.errstate(invalid="ignore", over="ignore"):  # what is at no number is not drawn
-        _draw(_rows(columns, ~hud) if hud.any() else columns, particles._clock - back, pen, False)
-        if hud.any():
-            _draw(_rows(columns, hud), particles._clock - back, pen, True)
+    if particles:
+        particles.draw(pen, canvas.alpha)
 
 
-def _launched(bursts: list[Burst], now: float, rng: Rng) -> Columns:
+def _emitted(bursts: list[Burst], now: float, rng: Rng) -> Columns:
     origin = np.arange(len(bursts)).repeat([int(burst.count) for burst in bursts])[-MAX_PARTICLES:]
     new = {name: np.array([getattr(b, name) for b in bursts], float)[origin] for name in _INHERITED}
-    dice = np.frombuffer(rng.randbytes(8 * len(origin)), "<u2").reshape(4, -1) / 2**16
+    draws = np.frombuffer(rng.randbytes(8 * len(origin)), "<u2").reshape(4, -1) / 2**16
     with np.errstate(invalid="ignore"):
-        heading = np.radians(new.pop("angle") + new.pop("spread") * (dice[0] - 0.5))
-        speed = new.pop("speed") * (1 - 0.8 * dice[1])
+        heading = np.radians(new.pop("angle") + new.pop("spread") * (draws[0] - 0.5))
+        speed = new.pop("speed") * (1 - 0.8 * draws[1])
         new["vx"], new["vy"] = speed * np.cos(heading), speed * np.sin(heading)
-    new["seconds"] *= 1 - 0.5 * dice[2]
+    new["seconds"] *= 1 - 0.5 * draws[2]
     new["drag"] = np.maximum(new["drag"], _LEAST_DRAG)
     new["born"] = np.full(len(origin), now)
 
     palettes = list(map(palette_of, bursts))
     sizes = np.array(list(map(len, palettes)))
-    chosen = (sizes.cumsum() - sizes)[origin] + (dice[3] * sizes[origin]).astype(int)
+    chosen = (sizes.cumsum() - sizes)[origin] + (draws[3] * sizes[origin]).astype(int)
     new["color"] = np.array([color for palette in palettes for color in palette], np.uint8)[chosen]
     return new
 

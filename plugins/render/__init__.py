@@ -10,6 +10,7 @@ from plugins.render.components import Circle, Line, Polygon, Rectangle, Sprite, 
 from plugins.render.lights import Ambient, Light
 from plugins.render.pen import Pen
 from plugins.render.scene import check_assets, draw
+from plugins.render.shader import ScreenShader
 from plugins.render.sprites.images import ImageSource, read_image
 from plugins.render.text.fonts import Fonts
 from plugins.render.view import View
@@ -30,6 +31,7 @@ __all__ = [
     "Pen",
     "Polygon",
     "Rectangle",
+    "ScreenShader",
     "Sprite",
     "Text",
     "View",
@@ -53,8 +55,8 @@ def plugin(app: App) -> None:
 
 
 def drawing(app: App) -> None:
-    """A plugin apart, so that it goes on when a game pauses `render`."""
+    """What goes on in a pause. It is a separate plugin, so that `when=` does not reach it."""
     app.add(Stage.START, check_assets, move_camera, place="last")
-    app.add(Stage.INPUT, remember_camera, place="first")
-    app.add(Stage.REACT, shake_camera, check_assets, place="last")
+    app.add(Stage.INPUT, remember_camera, place="first", always=True)
+    app.add(Stage.REACT, shake_camera, check_assets, place="last", always=True)
     app.add(Stage.DRAW, draw, place="last")

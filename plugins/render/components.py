@@ -10,11 +10,10 @@ from math import cos, radians, sin
 from pathlib import Path
 from typing import Any, Self
 
-from pygame import Surface
-
 from engine import EngineError, columnar
 from plugins.movement import Transform
 from plugins.render.colors import Color, rgba
+from plugins.render.sprites.images import Image
 
 BLENDS = ("normal", "add", "multiply")
 
@@ -25,7 +24,7 @@ class Sprite:
 
     __needs__ = (Transform,)
 
-    image: str | Path | Surface | tuple[str | Path, ...]
+    image: Image
     """An asset's name, a path, a surface that will not be drawn on again, or a file per frame."""
     anchor: tuple[float, float] = (0.5, 0.5)
     """The point of the image, as a fraction of it, that stays on the entity's position."""
@@ -60,13 +59,22 @@ class Sprite:
 
     def __post_init__(self) -> None:
         rgba(self.tint)
-        _check_anchor(self.anchor)
+        checked_anchor(self.anchor)
         if self.grid != (1, 1) and (
             not _is_pair(self.grid) or any(count < 1 or count % 1 for count in self.grid)
         ):
             raise EngineError(f"a Sprite's grid is {self.grid!r}; give (columns, rows), as (8, 1)")
         if self.blend != "normal":
             blend_index(self.blend)
+
+
+def _accepting_lists(field: property) -> property:
+    """A column's values must be hashable, so a list of files is kept as a tuple."""
+    write = field.__set__
+    return field.setter(lambda self, new: write(self, tuple(new) if type(new) is list else new))
+
+
+Sprite.image = _accepting_lists(vars(Sprite)["image"])  # type: ignore[assignment]
 
 
 @columnar
@@ -107,7 +115,7 @@ class Rectangle:
 
     def __post_init__(self) -> None:
         rgba(self.color)
-        _check_anchor(self.anchor)
+        checked_anchor(self.anchor)
 
 
 @columnar
@@ -133,10 +141,7 @@ class Polygon:
         layer: float = 0,
         hud: bool = False,
     ) -> None:
-        corners = list(points)
-        if len(corners) < 3 or not all(map(_is_pair, corners)):
-            raise EngineError(f"a Polygon needs three or more (x, y) points, not {corners}")
-        self.points = tuple((float(x), float(y)) for x, y in corners)
+        self.points = checked_points(points)
         self.color, self.outline, self.opacity = color, outline, opacity
         self.layer, self.hud = layer, hud
         rgba(color)
@@ -189,7 +194,7 @@ class Text:
 
     def __post_init__(self) -> None:
         rgba(self.color)
-        _check_anchor(self.anchor or (0, 0))
+        checked_anchor(self.anchor or (0, 0))
         if not _is_pair(self.at):
             raise EngineError(f"a Text is at {self.at!r}; write Text('Hi', at=(x, y), size=24)")
 
@@ -220,9 +225,18 @@ def _is_pair(value: Any) -> bool:
     return hasattr(value, "__len__") and not isinstance(value, str) and len(value) == 2
 
 
-def _check_anchor(anchor: object) -> None:
+def checked_points(points: Iterable[Sequence[float]]) -> tuple[tuple[float, float], ...]:
+    """The corners of a polygon."""
+    corners = list(points)
+    if len(corners) < 3 or not all(map(_is_pair, corners)):
+        raise EngineError(f"a Polygon needs three or more (x, y) points, not {corners}")
+    return tuple((float(x), float(y)) for x, y in corners)
+
+
+def checked_anchor(anchor: tuple[float, float]) -> tuple[float, float]:
     if not _is_pair(anchor):
         raise EngineError(
             f"the anchor is {anchor!r}; give two fractions, such as (0, 0) for the top left "
             "or (0.5, 0.5) for the middle"
         )
+    return anchor

@@ -1,85 +1,97 @@
-"""Drawing a frame: every kind of thing is turned into stamps, which go down in one order."""
+"""Drawing a frame: gather the world into a draw list, and hand that to a back end."""
 
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from engine import AutoResource, Batch, Canvas, Query, Transient, Without, World
-from plugins.movement import Transform, drawn
-from plugins.render.arrays import AnyBatch, Table
-from plugins.render.components import Circle, Line, Polygon, Rectangle, Sprite, Text
-from plugins.render.pen import Dots, Pen
-from plugins.render.shapes import kinds
-from plugins.render.shapes.group import ShapeGroup
-from plugins.render.shapes.stamper import ShapeStamper
+from engine import Batch, Cache, Canvas, Query, Time, World
+from plugins.render.components import Sprite, Text
+from plugins.render.cpu.renderer import CpuRenderer
+from plugins.render.draw_list import DrawList, Effect
+from plugins.render.gather.lights import LightGatherer
+from plugins.render.gather.pen_queue import PenQueue
+from plugins.render.gather.placement import Placement
+from plugins.render.gather.shapes import ShapeGatherer
+from plugins.render.gather.sprites import SpriteGatherer
+from plugins.render.gather.text import TextGatherer, text_components
+from plugins.render.shader import ScreenShader, ShaderSources
 from plugins.render.sprites.images import Images
-from plugins.render.sprites.stamper import SpriteStamper
-from plugins.render.stamps import NOTHING, Stamps, merged
 from plugins.render.text.fonts import Fonts
-from plugins.render.text.stamper import TextStamper
-from plugins.render.view import Lens
+
+if TYPE_CHECKING:
+    from plugins.render.gpu.renderer import GpuRenderer
 
 
-class Studio(AutoResource, Transient):
-    """All that one world keeps from frame to frame in order to draw quickly."""
+class Renderer(Cache):
+    """Everything that one world keeps from frame to frame in order to draw quickly."""
 
     def __init__(self, world: World) -> None:
-        self.sprites = SpriteStamper(world.resource(Images))
-        self.texts = TextStamper(world.resource(Fonts))
-        self.dots = ShapeStamper()
-        self.shapes = [
-            ShapeGroup(world.batch(Rectangle, Transform), Rectangle, kinds.rectangles, placed=True),
-            ShapeGroup(world.batch(Polygon, Transform), Polygon, kinds.polygons, placed=True),
-            ShapeGroup(world.batch(Circle, Transform), Circle, kinds.circles, placed=True),
-            ShapeGroup(world.batch(Line, Transform), Line, kinds.lines, placed=True),
-            ShapeGroup(world.batch(Line, Without[Transform]), Line, kinds.lines, placed=False),
-        ]
+        self._world = world
+        self._sprites, self._shapes = SpriteGatherer(), ShapeGatherer()
+        self._texts, self._lights = TextGatherer(world.resource(Fonts)), LightGatherer()
+        self.cpu = CpuRenderer()
+        self.gpu: GpuRenderer | None = None
 
     @classmethod
     def create(cls, world: World) -> Self:
         return cls(world)
 
+    def draw(self, *, pen_only: bool = False) -> None:
+        """Draw the world and what the pen has queued, or only the latter."""
+        with np.errstate(invalid="ignore", over="ignore"):  # what is at no number is not drawn
+            self._submit(self._gather(pen_only))
 
-def draw(world: World, canvas: Canvas, studio: Studio, pen: Pen) -> None:
+    def _gather(self, pen_only: bool) -> DrawList:
+        world, placement = self._world, Placement(self._world)
+        frame = DrawList(placement.view)
+        try:
+            if not pen_only:
+                frame.shapes += self._shapes.gather(world, placement)
+                frame.sprites += self._sprites.gather(world, placement)
+                frame.sprites += self._texts.gather(text_components(world, placement), placement)
+                frame.lighting = self._lights.gather(world, placement)
+                frame.effect = world.run(_effect)
+        finally:  # or a frame that fails would leave the pen's work to the next
+            world.resource(PenQueue).drain(frame, world, placement, self._texts)
+        return frame
+
+    def _submit(self, frame: DrawList) -> None:
+        canvas = self._world.resource(Canvas)
+        if canvas.gpu is None:
+            self.cpu.draw(frame, canvas.surface)
+            return
+        from plugins.render.gpu.renderer import GpuRenderer
+
+        if self.gpu is None or self.gpu.context is not canvas.gpu.context:
+            self.gpu = GpuRenderer(canvas.gpu)
+        self.gpu.draw(frame, canvas.gpu)
+
+
+def draw(renderer: Renderer) -> None:
     """Draw the shapes, sprites and texts, and what the `Pen` was given, from the lowest layer."""
-    paintings, dots = pen._take()
-    lens = pen._lens()
-    with np.errstate(invalid="ignore", over="ignore"):  # what is at no number is not drawn
-        shapes = [group.stamps(canvas, lens) for group in studio.shapes]
-        others = [
-            _stamp_sprites(world.batch(Sprite, Transform), studio, canvas, lens),
-            studio.texts.stamps(world, canvas, lens),
-            _stamp_dots(dots, studio, lens),
-        ]
-    painted = np.array([depth for depth, _ in paintings], complex)
-    flattened = []
-    for group, own in zip(studio.shapes, shapes, strict=True):
-        between = [stamps.depth for stamps in (*shapes, *others) if stamps is not own]
-        flattened.append(group.sheets.flatten(own, [*between, painted], lens[:2]))
-
-    everything, done = merged([*flattened, *others]), 0
-    for stop, (_, paint) in zip(everything.depth.searchsorted(painted), paintings, strict=True):
-        everything.part(slice(done, stop)).press(canvas.surface)
-        paint(canvas.surface)
-        done = stop
-    everything.part(slice(done, None)).press(canvas.surface)
+    renderer.draw()
 
 
-def check_assets(sprites: Batch[Sprite], texts: Query[Text], images: Images, fonts: Fonts) -> None:
-    """Report an image or font that cannot be had, in a run that never draws too."""
+def check_assets(
+    sprites: Batch[Sprite],
+    texts: Query[Text],
+    images: Images,
+    fonts: Fonts,
+    shader: ScreenShader | None,
+    sources: ShaderSources,
+) -> None:
+    """Report an image, font or shader file that cannot be read, also in a run that never draws."""
     images.load(sprites[Sprite].image.values)
     for font in {text.font for text in texts if text.font is not None}:
         fonts.measure(Text(" ", font=font))
+    if shader is not None and shader.file is not None:
+        sources.read(shader.file)
 
 
-def _stamp_sprites(batch: AnyBatch, studio: Studio, canvas: Canvas, lens: Lens) -> Stamps:
-    if not len(batch):
-        return NOTHING
-    return studio.sprites.stamps(Table(batch, Sprite, batch.rows), *drawn(batch, canvas), lens)
-
-
-def _stamp_dots(batches: list[Dots], studio: Studio, lens: Lens) -> Stamps:
-    if not batches:
-        return NOTHING
-    x, y, radius, color, depth = map(np.concatenate, zip(*batches, strict=True))
-    return studio.dots.stamps(kinds.discs(x, y, radius, np.zeros(len(x))), color, depth, lens)
+def _effect(
+    shader: ScreenShader | None, sources: ShaderSources, time: Time, canvas: Canvas
+) -> Effect | None:
+    if shader is None or shader.file is None:
+        return None
+    seconds = max(time.elapsed - (1 - canvas.alpha) * time.dt, 0)
+    return Effect(*sources.read(shader.file), dict(shader.uniforms), seconds)

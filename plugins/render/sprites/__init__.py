@@ -1,1 +1,1 @@
-"""From `Sprite` components to stamps."""
+"""Loading the images that sprites show."""

@@ -1,1 +1,1 @@
-"""From `Text` components to stamps."""
+"""Fonts, and setting text in them."""

@@ -11,8 +11,8 @@ BLACK, WHITE = (0, 0, 0), (255, 255, 255)
 
 def shot(app, alpha=None):
     """The screen as [x, y, channel]; with `alpha`, as a window shows it between two ticks."""
-    surface = app.screenshot() if alpha is None else app._draw(None, alpha)
-    return pygame.surfarray.array3d(surface).astype(int)
+    app.draw(None, 1.0 if alpha is None else alpha)
+    return pygame.surfarray.array3d(app.world.resource(Canvas).surface).astype(int)
 
 
 def go_live(app):

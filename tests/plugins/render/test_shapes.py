@@ -117,7 +117,7 @@ def test_many_still_lines_follow_each_edit_as_a_fresh_scene_would(app, world):
         other.use(render)
         other.insert(Window(200, 200))
         for pixels, _ in zip(seen, edits(other.world, lattice(other.world, 9000)), strict=True):
-            other.insert(render.scene.Studio(other.world))
+            other.insert(render.scene.Renderer(other.world))
             assert (shot(other) == pixels).all()
     assert len({pixels.tobytes() for pixels in seen}) == len(seen)
 

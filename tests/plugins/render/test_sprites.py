@@ -9,7 +9,7 @@ from pygame import Vector2
 from engine import Assets, EngineError, Window
 from plugins.movement import Transform, Velocity, teleport
 from plugins.render import Animation, AnimationEnded, Camera, Sprite, animate
-from plugins.render.scene import Studio
+from plugins.render.scene import Renderer
 from tests.plugins.render.pixels import (
     BLACK,
     BLUE,
@@ -168,7 +168,7 @@ def test_a_crowd_is_drawn_as_pygame_would_draw_it_one_by_one(app, world):
 
 
 def test_the_rotation_cache_stays_within_its_bytes(app, world):
-    cache = world.resource(Studio).sprites.pictures
+    cache = world.resource(Renderer).cpu.sprites.pictures
     cache.limit = 200_000
     world.spawn(Sprite(block((60, 60))), at := Transform(100, 100))
     for at.angle in range(0, 720, 7):

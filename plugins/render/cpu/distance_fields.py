@@ -1,4 +1,4 @@
-"""Shapes as signed distances: how far each point is outside the edge, in screen pixels."""
+"""Shapes as signed distance fields: how far each point is outside the edge, in screen pixels."""
 
 from functools import lru_cache
 from math import hypot

@@ -6,84 +6,85 @@ import numpy as np
 import pygame
 from pygame import Rect, Surface
 
-from plugins.render.stamps import NOTHING, Depths, Stamps, merged
+from plugins.render.cpu.blits import NOTHING, Blits, merged
+from plugins.render.draw_list import Depths
 
 _LONG = 2000
-"""From this many stamps, one blit of the whole screen is quicker than a blit for each."""
-_MOST_SHEETS = 4
+"""From this many blits, one blit of the whole screen is quicker than a blit for each."""
+_MOST_RUNS = 4
 _FEW = 200
-"""If no more stamps than this have changed, only the box around them is drawn anew."""
+"""If no more blits than this have changed, only the box around them is drawn anew."""
 
 
-class Sheets:
+class Flattener:
     """The flattened runs of one kind of shape.
 
     Whether a run is flattened depends on the scene alone, so a scene always gives the same pixels.
     """
 
     def __init__(self) -> None:
-        self._sheets = [_Sheet() for _ in range(_MOST_SHEETS)]
+        self._flat_runs = [_FlatRun() for _ in range(_MOST_RUNS)]
         self._given = self._result = NOTHING
         self._layer_starts = np.zeros(0, np.int64)
         self._runs: list[tuple[int, int]] = []
 
-    def flatten(self, stamps: Stamps, others: list[Depths], size: tuple[int, int]) -> Stamps:
-        """The same picture in fewer stamps. A run ends with its layer, or at any of `others`."""
-        count = len(stamps.depth)
+    def flatten(self, blits: Blits, others: list[Depths], size: tuple[int, int]) -> Blits:
+        """The same picture in fewer blits. A run ends with its layer, or at any of `others`."""
+        count = len(blits.depth)
         if count < _LONG:
-            return stamps
-        if stamps is not self._given:
-            self._layer_starts = np.diff(stamps.depth.real).nonzero()[0] + 1
+            return blits
+        if blits is not self._given:
+            self._layer_starts = np.diff(blits.depth.real).nonzero()[0] + 1
         # On both sides, as another part of the same entity may go under a shape or over it.
         between = np.concatenate(others)
         under, over = (
-            stamps.depth.searchsorted(between),
-            stamps.depth.searchsorted(between, "right"),
+            blits.depth.searchsorted(between),
+            blits.depth.searchsorted(between, "right"),
         )
         cuts = np.sort(np.concatenate([[0, count], self._layer_starts, under, over]))
         cuts = cuts[np.diff(cuts, prepend=-1) > 0]  # np.unique would import numpy.ma
         runs = [(start, stop) for start, stop in pairwise(cuts.tolist()) if stop - start >= _LONG]
-        if stamps is not self._given or runs != self._runs:
+        if blits is not self._given or runs != self._runs:
             parts, done = [], 0
-            for sheet, (start, stop) in zip(self._sheets, runs, strict=False):
-                run = stamps.part(slice(start, stop))
-                parts += [stamps.part(slice(done, start)), sheet.of(run, size)]
+            for flat, (start, stop) in zip(self._flat_runs, runs, strict=False):
+                run = blits.part(slice(start, stop))
+                parts += [blits.part(slice(done, start)), flat.of(run, size)]
                 done = stop
-            self._result = merged([*parts, stamps.part(slice(done, None))])
-            self._given, self._runs = stamps, runs
+            self._result = merged([*parts, blits.part(slice(done, None))])
+            self._given, self._runs = blits, runs
         return self._result
 
 
-class _Sheet:
+class _FlatRun:
     def __init__(self) -> None:
         self._surface = Surface((0, 0), depth=32)
         self._run = NOTHING
 
-    def of(self, run: Stamps, size: tuple[int, int]) -> Stamps:
+    def of(self, run: Blits, size: tuple[int, int]) -> Blits:
         if self._surface.size != size:
             self._surface, self._run = Surface(size, pygame.SRCALPHA), NOTHING
         box = _changed(self._run, run) or self._surface.get_rect()
         self._surface.set_clip(box)
         self._surface.fill((0, 0, 0, 0))
         near = (run.y + run.height > box.top) & (run.y < box.bottom) & (run.x < box.right)
-        run.part(near.nonzero()[0]).press(self._surface)
+        run.part(near.nonzero()[0]).draw(self._surface)
         self._run = run
-        return Stamps.of([(self._surface, 0, 0)], run.depth[:1], 0, 0)
+        return Blits.one((self._surface, 0, 0), run.depth[0], 0, 0)
 
 
-def _changed(old: Stamps, new: Stamps) -> Rect | None:
+def _changed(old: Blits, new: Blits) -> Rect | None:
     """A box around what differs between the runs' equal beginnings and ends, if that is little."""
     head = _equal_at_start(old, new)
     old, new = (run.part(slice(head, None)).part(slice(None, None, -1)) for run in (old, new))
     tail = _equal_at_start(old, new)
     if len(old.x) + len(new.x) - 2 * tail > _FEW:
         return None
-    _, surfaces, xs, ys, _ = merged([run.part(slice(tail, None)) for run in (old, new)])
+    _, surfaces, xs, ys, *_ = merged([run.part(slice(tail, None)) for run in (old, new)])
     boxes = [Rect((x, y), each.size) for each, x, y in zip(surfaces, xs, ys, strict=True)]
     return boxes[0].unionall(boxes) if boxes else Rect(0, 0, 1, 1)
 
 
-def _equal_at_start(old: Stamps, new: Stamps) -> int:
+def _equal_at_start(old: Blits, new: Blits) -> int:
     both = slice(min(len(old.x), len(new.x)))
     old, new = old.part(both), new.part(both)
     differs = (old.x != new.x) | (old.y != new.y) | (old.surfaces != new.surfaces)

@@ -1,4 +1,4 @@
-"""A cache of pictures that answers for a whole column of things at once."""
+"""A cache of finished pictures, which looks up a whole array of keys at once."""
 
 from collections.abc import Callable, Sequence
 
@@ -7,13 +7,14 @@ from pygame import Surface
 
 from plugins.render.arrays import Ints
 from plugins.render.cache import bytes_of
-from plugins.render.stamps import Depths, Piece, Stamps
+from plugins.render.cpu.blits import Blits, Piece
+from plugins.render.draw_list import Depths
 
 _HINTS = 2**16
 _BLANK = Surface((0, 0), depth=32), 0, 0
 
 
-class Gallery:
+class TextureCache:
     """Pictures by 64-bit key, within `limit` bytes. It outgrows that only to hold one request.
 
     A picture is a run of pieces, which are rows of arrays sorted by key.
@@ -33,10 +34,17 @@ class Gallery:
         """The bytes held."""
         return int(self._bytes.sum())
 
-    def stamps(
-        self, keys: Ints, make: Callable[[int], Sequence[Piece]], depth: Depths, x: Ints, y: Ints
-    ) -> Stamps:
+    def blits(
+        self,
+        keys: Ints,
+        make: Callable[[int], Sequence[Piece]],
+        depth: Depths,
+        x: Ints,
+        y: Ints,
+        blend: Ints | None = None,
+    ) -> Blits:
         """The things with these keys. `make(i)` gives the picture of the i-th, if that is new."""
+        blend = np.zeros(len(keys), np.int64) if blend is None else blend
         self._requests += 1
         rows = self._find(keys)
         if len(new := (self._keys[rows] != keys).nonzero()[0]):
@@ -46,10 +54,10 @@ class Gallery:
             rows = self._find(keys)
         self._used[rows] = self._requests
         if (counts := self._counts[rows]).max(initial=0) > 1:
-            depth, x, y = depth.repeat(counts), x.repeat(counts), y.repeat(counts)
+            depth, x, y, blend = (column.repeat(counts) for column in (depth, x, y, blend))
             rows = np.arange(len(x)) + (rows + counts - counts.cumsum()).repeat(counts)
         x, y = x + self._left[rows], y + self._top[rows]
-        return Stamps(depth, self._surfaces[rows], x, y, self._height[rows])
+        return Blits(depth, self._surfaces[rows], x, y, self._height[rows], blend)
 
     def _find(self, keys: Ints) -> Ints:
         """The first row of each key, or another row if it has none."""
@@ -60,7 +68,7 @@ class Gallery:
         return rows
 
     def _add(self, pictures: list[tuple[int, Sequence[Piece]]]) -> None:
-        """They come in order of key."""
+        """Insert new pictures, which are given in order of key."""
         surfaces, numbers = [], []
         for key, picture in pictures:
             for surface, left, top in picture or [_BLANK]:

@@ -1,4 +1,4 @@
-"""Anti-aliased pixels from a figure's distances."""
+"""Rasterising a signed distance field into anti-aliased pixels."""
 
 from __future__ import annotations
 
@@ -12,10 +12,10 @@ from pygame import Rect, Surface
 
 from plugins.render.arrays import Floats
 from plugins.render.colors import Rgba
-from plugins.render.shapes.figures import Figure
-from plugins.render.stamps import Piece
-from plugins.render.turning import TURN
-from plugins.render.view import Coordinate
+from plugins.render.cpu.blits import Piece
+from plugins.render.cpu.distance_fields import Figure
+from plugins.render.cpu.rotation import TURN
+from plugins.render.view import rotated
 
 _SMALL = 96 * 96
 """Up to this many pixels, every one is measured. Above it, only those in tiles on an edge."""
@@ -24,8 +24,8 @@ _BAND = 32
 """A large picture is cut into bands this high, so that a slanted line is not mostly clear."""
 
 
-class Drawing(NamedTuple):
-    """All that decides the pixels of a shape."""
+class Raster(NamedTuple):
+    """Everything that decides the pixels of a shape."""
 
     figure: Figure
     color: Rgba
@@ -74,7 +74,7 @@ class Drawing(NamedTuple):
         )
 
     def _distance(self, x: Floats, y: Floats) -> Floats:
-        return self.figure.distance(*_rotated(x - self.x, y - self.y, -self.turn))
+        return self.figure.distance(*rotated(x - self.x, y - self.y, -self.turn * 360 / TURN))
 
     def _alpha(self, distance: Floats) -> NDArray[np.uint8]:
         cover = (0.5 - distance).clip(0, 1)
@@ -103,10 +103,3 @@ class Drawing(NamedTuple):
         surface.fill(self.color)
         pygame.surfarray.pixels_alpha(surface)[...] = alpha.T
         return surface.premul_alpha()
-
-
-def _rotated(x: Coordinate, y: Coordinate, turn: int) -> tuple[Coordinate, Coordinate]:
-    if not turn:
-        return x, y
-    along, across = cos(turn * tau / TURN), sin(turn * tau / TURN)
-    return x * along - y * across, x * across + y * along

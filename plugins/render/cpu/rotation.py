@@ -7,10 +7,11 @@ import pygame
 from pygame import Rect, Surface
 
 from plugins.render.arrays import Floats, Ints
-from plugins.render.stamps import Piece
+from plugins.render.cpu.blits import Piece
 
 TURN = 8192
 """Angles are counted in this many parts of a full turn."""
+QUARTER = TURN // 4
 
 _MARGIN = 2
 """Clear pixels around a surface to turn. They smooth its edges, and fill the new corners."""

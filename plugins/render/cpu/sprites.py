@@ -1,0 +1,205 @@
+"""From batches of sprites to blits. Sprites that look alike share a picture."""
+
+from functools import cached_property
+from math import hypot
+from typing import NamedTuple
+
+import numpy as np
+from pygame import Rect, Surface
+
+from engine import LruCache
+from plugins.render.arrays import ROUNDING, Flags, Floats, Ints, hash_rows, nearest
+from plugins.render.cache import MEGABYTE, bytes_of
+from plugins.render.cpu.blits import NOTHING, Blits, Piece, merged
+from plugins.render.cpu.rotation import QUARTER, steps_for, turns
+from plugins.render.cpu.sprite_pictures import SpritePicture
+from plugins.render.cpu.texture_cache import TextureCache
+from plugins.render.draw_list import MAX_REACH, Depths, Sprites, SpriteStyles
+from plugins.render.view import ViewTransform
+
+_LEVELS = 64
+"""Steps of opacity and of flash. They are few, so that fading makes few pictures."""
+_LARGE_SOURCE = 2**19
+"""Pixels from which a frame that has to be scaled is scaled only where it shows."""
+_BY_WIDTH, _BY_HEIGHT = 0x2545F4914F6CDD1D, 0x5851F42D4C957F2D
+"""Odd numbers that mix a picture's size into its key."""
+
+
+class _Looks:
+    """What follows from a batch's styles at one zoom, with a row for each sprite."""
+
+    def __init__(self, styles: SpriteStyles, view: ViewTransform) -> None:
+        self.styles, self.basis = styles, _basis(view)
+        zoom = view.zooms(styles.hud)
+        self.exact_size = styles.size * zoom[:, None]
+        self.bleed = styles.tiled and view.angle % 90 != 0
+        self.size = np.maximum(nearest(np.fmin(self.exact_size, 4 * MAX_REACH)), 1)
+        self.tint = styles.tint.copy()
+        self.tint[:, 3] = nearest(nearest(styles.tint[:, 3] * (_LEVELS / 255)) * (255 / _LEVELS))
+        self.flash = nearest(styles.flash * _LEVELS)
+        reach = styles.reach * zoom
+        self.reach = np.where((reach < MAX_REACH) & (self.tint[:, 3] > 0), reach + 1, np.nan)
+
+        left, top, width, height = styles.area.T
+        flags = styles.flip[:, 0] + 2 * styles.flip[:, 1] + 4 * styles.smooth + 8 * self.bleed
+        color = self.tint.astype(np.uint8).view(np.uint32)[:, 0].astype(np.int64)
+        packed = color + ((flags + 16 * styles.blend + 64 * self.flash) << 32)
+        numbers = np.array([source.number for source in styles.sources])[styles.image]
+        columns = [numbers, left + (top << 26), width + (height << 26), *styles.anchor.T, packed]
+        self.keys = hash_rows(columns)
+        """The same in every batch for the same look, whatever its size and angle."""
+
+        rescaled = (self.size[:, 0] != width) | (self.size[:, 1] != height)
+        too_long = np.maximum(*self.size.T) > max(hypot(view.width, view.height), 512)
+        self.partial: Flags = too_long | (rescaled & (width * height > _LARGE_SOURCE))
+        """Which are made only where they show."""
+
+    @cached_property
+    def distinct(self) -> tuple[Ints, Floats, Floats]:
+        """Which of the different looks each sprite has, and each look's reach and pixels."""
+        keys = _sized(self.keys, *self.size.T)
+        if (keys == keys[0]).all():
+            samples, which = np.zeros(1, np.int64), np.zeros(len(keys), np.int64)
+        else:
+            _, samples, which = np.unique(keys, return_index=True, return_inverse=True)
+        size, anchor = self.size[samples].astype(float), self.styles.anchor[samples]
+        reach = np.hypot(*(np.maximum(anchor, 1 - anchor) * size).T)
+        return which, np.fmax(reach, 1), size[:, 0] * size[:, 1]
+
+    def picture(self, row: int, width: int, height: int, turn: int) -> SpritePicture:
+        styles = self.styles
+        area, anchor, flip, tint = (
+            tuple(column[row].tolist())
+            for column in (styles.area, styles.anchor, styles.flip, self.tint)
+        )
+        source, size = styles.sources[styles.image[row]], (int(width), int(height))
+        manner = int(self.flash[row]) / _LEVELS, bool(styles.smooth[row]), int(styles.blend[row])
+        return SpritePicture(source, area, size, anchor, flip, tint, *manner, self.bleed, int(turn))
+
+
+class _Poses(NamedTuple):
+    """The sprites that show, in whole pixels of the screen."""
+
+    row: Ints
+    x: Ints
+    y: Ints
+    width: Ints
+    height: Ints
+    turn: Ints
+    depth: Depths
+
+
+class SpriteRenderer:
+    """Draws batches of sprites."""
+
+    def __init__(self) -> None:
+        self.pictures = TextureCache(128 * MEGABYTE)
+        self._upright: LruCache[int, Surface] = LruCache(32 * MEGABYTE, _bytes_kept_by)
+        self._parts: LruCache[tuple[int, ...], Piece] = LruCache(
+            48 * MEGABYTE, lambda piece: _bytes_kept_by(piece[0])
+        )
+        self._looks: dict[SpriteStyles, _Looks] = {}
+
+    def blits(self, batches: list[Sprites], view: ViewTransform) -> list[Blits]:
+        """For each batch, those that show."""
+        before, self._looks = self._looks, {}
+        for batch in batches:
+            looks = before.get(batch.styles)
+            if looks is None or looks.basis != _basis(view):
+                looks = _Looks(batch.styles, view)
+            self._looks[batch.styles] = looks
+        return [self._blits_of(batch, self._looks[batch.styles], view) for batch in batches]
+
+    def _blits_of(self, batch: Sprites, looks: _Looks, view: ViewTransform) -> Blits:
+        poses = self._poses(batch, looks, view)
+        if poses is None:
+            return NOTHING
+        if not (partial := looks.partial[poses.row]).any():
+            return self._whole(looks, poses)
+        parts = [self._part(looks, poses, i, view) for i in partial.nonzero()[0]]
+        if not partial.all():
+            parts.append(self._whole(looks, _Poses._make(column[~partial] for column in poses)))
+        return merged(parts)
+
+    def _poses(self, batch: Sprites, looks: _Looks, view: ViewTransform) -> _Poses | None:
+        x, y = view.project(batch.x, batch.y, batch.styles.hud)
+        angle = view.angles(batch.angle, batch.styles.hud)
+        if not len(row := (view.sees(x, y, looks.reach) & np.isfinite(angle)).nonzero()[0]):
+            return None
+        some = row if len(row) < len(x) else slice(None)
+        x, y, angle, turn = x[some], y[some], angle[some], np.zeros(len(row), np.int64)
+        if angle.any():
+            which = looks.distinct[0][some]
+            turn = turns(angle, self._angle_steps(looks, which[angle != 0])[which])
+        width, height = looks.size[some, 0].copy(), looks.size[some, 1].copy()
+        poses = _Poses(row, nearest(x), nearest(y), width, height, turn, batch.depth[some])
+        if len(square := (turn & (QUARTER - 1) == 0).nonzero()[0]):
+            _snap_edges(poses, square if len(square) < len(row) else slice(None), x, y, looks)
+        return poses
+
+    def _angle_steps(self, looks: _Looks, turning: Ints) -> Ints:
+        """The angles to keep of each look: fewer, if so many looks turn that all would not fit."""
+        _, reach, pixels = looks.distinct
+        sizes = np.zeros(len(reach))
+        sizes[turning] = 1
+        sizes *= 8 * pixels + 1000  # about the bytes of a turned picture
+        steps = fine = steps_for(reach)
+        # Those too large to keep at every angle are turned anew each time, and lose nothing.
+        keepable = sizes * fine < self.pictures.limit / 16
+        for error in (1, 2):
+            if (sizes * steps)[keepable].sum() > self.pictures.limit * 0.9:
+                steps = np.where(keepable, steps_for(reach, error), fine)
+        return steps
+
+    def _whole(self, looks: _Looks, poses: _Poses) -> Blits:
+        row, x, y, width, height, turn, depth = poses
+        keys = _sized(looks.keys[row], width, height)
+
+        def make(i: int) -> list[Piece]:
+            picture = looks.picture(row[i], width[i], height[i], turn[i])
+            return [picture.turned(self._upright.get(int(keys[i]), lambda _: picture.upright()))]
+
+        return self.pictures.blits(keys + turn, make, depth, x, y, looks.styles.blend[row])
+
+    def _part(self, looks: _Looks, poses: _Poses, i: int, view: ViewTransform) -> Blits:
+        row, x, y, width, height, turn, depth = (column[i].item() for column in poses)
+        picture = looks.picture(row, width, height, turn)
+        window: Rect = picture.window((view.width, view.height), x, y)
+        if not window:
+            return NOTHING
+        key = int(looks.keys[row]), width, height, turn, *window
+        piece = self._parts.get(key, lambda _: picture.part(window))
+        return Blits.one(piece, depth, x, y, picture.blend)
+
+
+def _snap_edges(poses: _Poses, some: Ints | slice, x: Floats, y: Floats, looks: _Looks) -> None:
+    """Round both edges of sprites that lie square to the screen, so that those that abut do so."""
+    row, quarters = poses.row[some], poses.turn[some] // QUARTER
+    size = looks.exact_size.take(row, axis=0)
+    low = -looks.styles.anchor.take(row, axis=0) * size
+    high = low + size
+    if quarters.any():
+        turn = np.array([1, 1j, -1, -1j])[quarters, None]
+        one, other = ((corner.view(complex) * turn).view(float) for corner in (low, high))
+        low, high = np.minimum(one, other), np.maximum(one, other)
+    at = np.column_stack([x[some], y[some]]) + ROUNDING
+    start = np.floor(at + low).astype(np.int64)
+    across, down = np.maximum(np.floor(at + high).astype(np.int64) - start, 1).T
+    poses.x[some], poses.y[some] = start.T
+    sideways = quarters & 1
+    poses.width[some] = np.where(sideways, down, across)
+    poses.height[some] = np.where(sideways, across, down)
+
+
+def _basis(view: ViewTransform) -> tuple[float, ...]:
+    """What of the view `_Looks` depends on."""
+    return view.width, view.height, view.zoom, view.angle % 90 != 0
+
+
+def _sized(keys: Ints, width: Ints, height: Ints) -> Ints:
+    return keys + width * _BY_WIDTH + height * _BY_HEIGHT
+
+
+def _bytes_kept_by(surface: Surface) -> int:
+    """A subsurface keeps its parent alive, which may be an image that is no longer used."""
+    return min(bytes_of(surface.get_abs_parent()), 16 * bytes_of(surface))

@@ -1,0 +1,1 @@
+"""Gathering: reading the world once a frame, into a `DrawList`."""

@@ -1,1 +1,0 @@
-"""From circles, rectangles, polygons and lines to stamps."""
