@@ -1,7 +1,7 @@
 """The keys, buttons and stick of a tick, read as commands to a menu."""
 
 from engine import Input
-from plugins.ui.focus import REPEAT_EVERY, Focus
+from plugins.ui.focus import REPEAT_EVERY, MenuInput
 
 REPEAT_DELAY = 0.35
 STICK_THRESHOLD = 0.6
@@ -26,31 +26,30 @@ _ONCE = ("add_letter", "space", "accept")
 COMMAND_KEYS = frozenset(key for keys in _COMMANDS.values() for key in keys)
 
 
-def read_commands(focus: Focus, keys: Input, dt: float) -> list[str]:
+def read_commands(memory: MenuInput, keys: Input, dt: float) -> list[str]:
     """The commands of this tick. One that is held repeats, if it began while a menu was up."""
     stick = _stick_direction(keys)
     pressed = [(c, key) for c, names in _COMMANDS.items() for key in names if keys.pressed(key)]
-    if stick and stick != focus._stick:
+    if stick and stick != memory.stick:
         pressed.append((stick, "pad_stick"))
-    focus._stick = stick
+    memory.stick = stick
     if pressed:
         command, key = pressed[-1]
-        focus._gamepad = key.startswith("pad_")
-        focus._repeating = None if command in _ONCE else command
-        focus._repeats.elapsed = REPEAT_EVERY - REPEAT_DELAY
+        memory.gamepad = key.startswith("pad_")
+        memory.repeating = None if command in _ONCE else command
+        memory.repeats.elapsed = REPEAT_EVERY - REPEAT_DELAY
         return list(dict.fromkeys(command for command, _ in pressed))
-    held = focus._repeating
+    held = memory.repeating
     if held and (held == stick or any(map(keys.held, _COMMANDS[held]))):
-        return [held] * focus._repeats.advance(dt)
-    focus._repeating = None
+        return [held] * memory.repeats.advance(dt)
+    memory.repeating = None
     return []
 
 
-def rest(focus: Focus, keys: Input) -> None:
-    """With no menu up. A stick that is held when one opens then moves nothing."""
-    focus.typing = focus.pointer = False
-    focus._hovered = focus._pressed = focus._repeating = None
-    focus._mouse, focus._stick = keys.mouse, _stick_direction(keys)
+def reset(memory: MenuInput, keys: Input) -> None:
+    """Forget all presses, so that a key or stick that is still held does nothing in a menu."""
+    memory.hovered = memory.pressed = memory.repeating = None
+    memory.mouse, memory.stick = keys.mouse, _stick_direction(keys)
 
 
 def _stick_direction(keys: Input) -> str | None:

@@ -2,136 +2,219 @@
 
 from dataclasses import dataclass
 
-import pygame
-from pygame import Surface
-
-from engine import Canvas, Entity, Query, Time, Window
-from plugins.render import Color, rgba
-from plugins.ui.brush import Brush
-from plugins.ui.editing import halves
-from plugins.ui.focus import Focus
-from plugins.ui.layout import CAPTION_HEIGHT, Box, choice_parts, lay_out
+from engine import Entity, Query, Time, Window
+from plugins.input import binding_label
+from plugins.render import Color, Fonts, Pen, rgba
+from plugins.ui.focus import MenuInput
+from plugins.ui.layout import (
+    CAPTION_HEIGHT,
+    Box,
+    choice_parts,
+    item_boxes,
+    lay_out,
+    scrollbar_parts,
+    slider_parts,
+)
 from plugins.ui.menu import Menu
-from plugins.ui.navigation import focused, in_reach
+from plugins.ui.navigation import focused, unblocked
+from plugins.ui.painter import Painter, mix
 from plugins.ui.theme import Theme
-from plugins.ui.widgets import Button, Choice, Control, Label, TextField, Title
+from plugins.ui.widgets import (
+    Button,
+    Choice,
+    Control,
+    KeyField,
+    Label,
+    ListBox,
+    Slider,
+    TextField,
+    Title,
+    Toggle,
+)
 
 GAMEPAD_HELP = "Y add   LB RB change   X delete"
 
 
 def draw_menus(
     menus: Query[Entity, Menu],
-    focus: Focus,
+    memory: MenuInput,
     theme: Theme,
     window: Window,
     time: Time,
-    canvas: Canvas,
-    brush: Brush,
+    pen: Pen,
+    fonts: Fonts,
 ) -> None:
-    """Draw each menu over the older ones."""
-    reached = dict(in_reach(menus))
+    """Draw each menu over the older ones, and over all that has been drawn so far."""
+    active = dict(unblocked(menus))
     for entity, menu in menus:
         layout = lay_out(menu, window)
-        painter = _Painter(canvas.surface, brush, theme, layout.scale)
+        paint = Painter(pen, fonts, theme, layout.scale)
         if menu.modal:
-            canvas.surface.blit(brush.veil(window.size, theme.veil))
+            pen.rectangle(0, 0, *window.size, theme.veil, hud=True)
         if menu.panel:
-            painter.plate(layout.panel, theme.panel, theme.control, roundness=1.8)
-        current = focused(menu) if entity in reached else None
+            paint.plate(layout.panel, theme.panel, theme.control, roundness=1.8)
+        current = focused(menu) if entity in active else None
         for widget, box in layout.cells:
             if isinstance(widget, Label):
-                painter.label(widget, box)
+                usual = theme.accent if isinstance(widget, Title) else theme.text
+                paint.fitted(widget.text, widget.size, widget.color or usual, box)
             elif isinstance(widget, Control):
-                hovered = focus._hovered == (entity, widget.name)
-                pressed = hovered and focus._pressed == focus._hovered
-                look = _Look(widget is current, hovered, pressed)
-                if isinstance(widget, Button):
-                    painter.button(widget, box, look)
-                elif isinstance(widget, Choice):
-                    painter.choice(widget, box, look)
-                elif isinstance(widget, TextField):
-                    painter.field(widget, box, look, time.elapsed % 1 < 0.6, focus._gamepad)
+                hovered = memory.hovered == (entity, widget.name)
+                pressed = hovered and memory.pressed == memory.hovered
+                look = _Look(theme, widget.enabled, widget is current, hovered, pressed)
+                if isinstance(widget, TextField):
+                    _text_field(paint, widget, box, look, time.elapsed % 1 < 0.6, memory.gamepad)
+                else:
+                    _control(paint, widget, box, look)
+    if len(menus):
+        pen.flush()
 
 
 @dataclass
 class _Look:
+    """A control's state, and the colours that follow from it."""
+
+    theme: Theme
+    enabled: bool
     focused: bool
     hovered: bool
     pressed: bool
 
+    def fill(self, color: Color) -> Color:
+        if self.pressed or not self.enabled:
+            return mix(color, self.theme.panel, 0.25 if self.enabled else 0.6)
+        return mix(color, self.theme.text, 0.14) if self.hovered else color
 
-@dataclass
-class _Painter:
-    surface: Surface
-    brush: Brush
-    theme: Theme
-    scale: float
+    def ink(self, color: Color) -> Color:
+        return color if self.enabled else mix(self.theme.faint, self.theme.panel, 0.45)
 
-    def label(self, label: Label, box: Box) -> None:
-        usual = self.theme.accent if isinstance(label, Title) else self.theme.text
-        self._write(label.text, label.size, label.color or usual, box)
+    @property
+    def edge(self) -> Color | None:
+        return self.theme.accent if self.focused else None
 
-    def button(self, button: Button, box: Box, look: _Look) -> None:
-        theme = self.theme
-        self.plate(box, self._fill(button, theme.accent if look.focused else theme.control, look))
-        ink = rgba(theme.panel)[:3] if look.focused else self._ink(button, theme.text)
-        self._write(button.text, 19, ink, box.strip(8 * self.scale, box.width - 8 * self.scale))
+    @property
+    def well(self) -> Color:
+        """The dark background of a field, a list or a track."""
+        return mix(self.theme.panel, self.theme.control, 0.2)
 
-    def choice(self, choice: Choice, box: Box, look: _Look) -> None:
-        theme = self.theme
-        edge = theme.accent if look.focused else None
-        self.plate(box, self._fill(choice, theme.control, look), edge)
-        caption, back, value, on = choice_parts(box, self.scale, captioned=bool(choice.text))
-        if choice.text:
-            self._write(choice.text, 16, self._ink(choice, theme.faint), caption, left=True)
-        self._write(str(choice.value), 18, self._ink(choice, theme.text), value)
-        color = self._ink(choice, theme.accent if look.focused else theme.faint)
-        for place in (back, on):
-            arrow = self.brush.arrow(11 * self.scale, color, forward=place is on)
-            self.surface.blit(arrow, arrow.get_rect(center=place.center))
-
-    def field(self, field: TextField, box: Box, look: _Look, lit: bool, gamepad: bool) -> None:
-        theme, scale = self.theme, self.scale
-        well = self._fill(field, _mix(theme.panel, theme.control, 0.2), look)
-        self.plate(box, well, theme.accent if look.focused else theme.control)
-        if field.text:
-            height = CAPTION_HEIGHT * scale
-            caption = f"{field.text}:   {GAMEPAD_HELP}" if gamepad and look.focused else field.text
-            above = Box(box.x + 2 * scale, box.y - height, box.width - 4 * scale, height)
-            self._write(caption, 14, self._ink(field, theme.faint), above, left=True)
-        inner, size = box.strip(14 * scale, box.width - 14 * scale), 18 * scale
-        ink = self._ink(field, theme.text if field.value else _mix(theme.faint, well, 0.3))
-        line = self.brush.text(field.value or field.hint, size, ink)
-        caret = self.brush.text(halves(field)[0], size, ink).get_width() if look.focused else 0
-        hidden = max(caret - inner.width, 0)  # scrolled off to the left, to keep the caret in view
-        top = box.center[1] - line.get_height() / 2
-        self.surface.blit(line, (inner.x, top), (hidden, 0, inner.width, line.get_height()))
-        if look.focused and lit:
-            bar = (inner.x + caret - hidden, box.center[1] - 0.6 * size, 2, 1.2 * size)
-            self.surface.fill(rgba(theme.accent), bar)
-
-    def plate(self, box: Box, fill: Color, edge: Color | None = None, roundness: float = 1) -> None:
-        radius = self.theme.corner * self.scale * roundness
-        picture = self.brush.plate(box, fill, radius, edge, 2 * self.scale)
-        self.surface.blit(picture, (round(box.x), round(box.y)))
-
-    def _write(self, text: str, size: float, color: Color, box: Box, *, left: bool = False) -> None:
-        picture = self.brush.text(text, size * self.scale, color, box)
-        place = picture.get_rect(center=box.center)
-        if left:
-            place.x = round(box.x) - picture.get_bounding_rect().x
-        self.surface.blit(picture, place)
-
-    def _fill(self, control: Control, color: Color, look: _Look) -> Color:
-        if look.pressed or not control.enabled:
-            return _mix(color, self.theme.panel, 0.25 if control.enabled else 0.6)
-        return _mix(color, self.theme.text, 0.14) if look.hovered else color
-
-    def _ink(self, control: Control, color: Color) -> Color:
-        return color if control.enabled else _mix(self.theme.faint, self.theme.panel, 0.45)
+    @property
+    def on_accent(self) -> Color:
+        return rgba(self.theme.panel)[:3]
 
 
-def _mix(one: Color, other: Color, part: float) -> Color:
-    """An opaque colour, `part` of the way from one to the other."""
-    mixed = pygame.Color(rgba(one)).lerp(rgba(other), part)
-    return mixed.r, mixed.g, mixed.b
+def _control(paint: Painter, control: Control, box: Box, look: _Look) -> None:
+    match control:
+        case Button():
+            _button(paint, control, box, look)
+        case Choice():
+            _choice(paint, control, box, look)
+        case Toggle():
+            _toggle(paint, control, box, look)
+        case Slider():
+            _slider(paint, control, box, look)
+        case KeyField():
+            _key_field(paint, control, box, look)
+        case ListBox():
+            _list_box(paint, control, box, look)
+
+
+def _button(paint: Painter, button: Button, box: Box, look: _Look) -> None:
+    theme, margin = paint.theme, 8 * paint.scale
+    paint.plate(box, look.fill(theme.accent if look.focused else theme.control))
+    ink = look.on_accent if look.focused else look.ink(theme.text)
+    paint.fitted(button.text, 19, ink, box.strip(margin, box.width - margin))
+
+
+def _choice(paint: Painter, choice: Choice, box: Box, look: _Look) -> None:
+    theme = paint.theme
+    caption, back, value, forward = choice_parts(box, paint.scale, captioned=bool(choice.text))
+    _captioned_plate(paint, choice, box, caption, look)
+    paint.fitted(str(choice.value), 18, look.ink(theme.text), value)
+    paint.arrow(back.center, look.ink(look.edge or theme.faint), -1)
+    paint.arrow(forward.center, look.ink(look.edge or theme.faint), 1)
+
+
+def _toggle(paint: Painter, toggle: Toggle, box: Box, look: _Look) -> None:
+    theme, scale = paint.theme, paint.scale
+    _captioned_plate(paint, toggle, box, box.strip(14 * scale, box.width - 64 * scale), look)
+    x, y = box.x + box.width - 36 * scale, box.center[1]
+    paint.pill(
+        (x, y), 44 * scale, 24 * scale, look.ink(theme.accent) if toggle.value else look.well
+    )
+    knob = look.on_accent if toggle.value else look.ink(theme.faint)
+    paint.disc((x + (10 if toggle.value else -10) * scale, y), 8, knob)
+
+
+def _slider(paint: Painter, slider: Slider, box: Box, look: _Look) -> None:
+    theme, thickness = paint.theme, 6 * paint.scale
+    caption, track, number = slider_parts(box, paint.scale, captioned=bool(slider.text))
+    _captioned_plate(paint, slider, box, caption, look)
+    filled = track.strip(0, track.width * slider.fraction)
+    paint.pill(track.center, track.width, thickness, look.well)
+    paint.pill(filled.center, filled.width, thickness, look.ink(theme.accent))
+    paint.disc((filled.x + filled.width, track.center[1]), 9, look.ink(theme.text))
+    shown = format(slider.value, ".0%" if (slider.low, slider.high) == (0, 1) else "g")
+    paint.fitted(shown, 16, look.ink(theme.text), number)
+
+
+def _key_field(paint: Painter, field: KeyField, box: Box, look: _Look) -> None:
+    theme, scale, split = paint.theme, paint.scale, box.width * 0.48
+    _captioned_plate(paint, field, box, box.strip(14 * scale, split), look)
+    key = Box(
+        box.x + split, box.y + 6 * scale, box.width - split - 6 * scale, box.height - 12 * scale
+    )
+    paint.plate(key, theme.accent if field.waiting else look.well, roundness=0.6)
+    if field.waiting:
+        paint.fitted("Press a key", 16, look.on_accent, key)
+    else:
+        paint.fitted(
+            binding_label(field.value) if field.value else "–", 16, look.ink(theme.text), key
+        )
+
+
+def _list_box(paint: Painter, listing: ListBox, box: Box, look: _Look) -> None:
+    theme, scale = paint.theme, paint.scale
+    paint.plate(box, look.well, look.edge or theme.control)
+    _caption_above(paint, listing.text, box, look)
+    for index, place in item_boxes(listing, box, scale).items():
+        ink = look.ink(theme.text)
+        if index == listing.selected:
+            paint.plate(place, look.edge or theme.control, roundness=0.6)
+            ink = look.on_accent if look.focused else ink
+        paint.line(
+            str(listing.items[index]), 16, ink, place.strip(8 * scale, place.width - 8 * scale)
+        )
+    if scrollbar := scrollbar_parts(listing, box, scale):
+        thumb = scrollbar[1]
+        paint.pill(thumb.center, 6 * scale, thumb.height, look.ink(theme.faint))
+
+
+def _text_field(
+    paint: Painter, field: TextField, box: Box, look: _Look, caret_lit: bool, gamepad: bool
+) -> None:
+    theme, scale = paint.theme, paint.scale
+    well = look.fill(look.well)
+    paint.plate(box, well, look.edge or theme.control)
+    helped = field.text and gamepad and look.focused
+    _caption_above(paint, f"{field.text}:   {GAMEPAD_HELP}" if helped else field.text, box, look)
+    inner, size = box.strip(14 * scale, box.width - 14 * scale), 18
+    before, after = field.halves() if look.focused else ("", field.value)
+    before = before[-300:]  # more than fits, so that a long value stays cheap to draw
+    caret = paint.width_of(before, size)
+    hidden = max(caret - inner.width, 0)  # scrolled off to the left, to keep the caret in view
+    ink = look.ink(theme.text if field.value else mix(theme.faint, well, 0.3))
+    paint.line(before + after or field.hint, size, ink, inner, hidden)
+    if look.focused and caret_lit:
+        center = round(inner.x + caret - hidden) + 1, box.center[1]
+        paint.pill(center, 2, 1.2 * size * scale, theme.accent)
+
+
+def _captioned_plate(paint: Painter, control: Control, box: Box, caption: Box, look: _Look) -> None:
+    paint.plate(box, look.fill(paint.theme.control), look.edge)
+    paint.fitted(control.text, 16, look.ink(paint.theme.faint), caption, align=0)
+
+
+def _caption_above(paint: Painter, caption: str, box: Box, look: _Look) -> None:
+    height, inset = CAPTION_HEIGHT * paint.scale, 2 * paint.scale
+    above = Box(box.x + inset, box.y - height, box.width - 2 * inset, height)
+    paint.fitted(caption, 14, look.ink(paint.theme.faint), above, align=0)

@@ -1,4 +1,4 @@
-"""Changing the line in a text field."""
+"""Editing the value of a `TextField`."""
 
 from string import ascii_lowercase, ascii_uppercase, digits
 
@@ -8,23 +8,17 @@ WHEEL = ascii_lowercase + digits + ".:/-_ " + ascii_uppercase
 """The characters that a gamepad turns through."""
 
 
-def halves(field: TextField) -> tuple[str, str]:
-    """The value before the caret, and after it."""
-    caret = max(len(field.value) - field._after_caret, 0)
-    return field.value[:caret], field.value[caret:]
-
-
 def insert(field: TextField, text: str) -> None:
     """Type at the caret, as far as there is room. Line ends and the like are left out."""
-    before, after = halves(field)
+    before, after = field.halves()
     room = max(field.limit - len(field.value), 0)
     typed = "".join(c for c in text if c.isprintable() or c in "\u00a0\u3000")
-    field.value, field._after_caret = before + typed[:room] + after, len(after)
+    field.set_halves(before + typed[:room], after)
 
 
 def edit(field: TextField, command: str) -> None:
     """Carry out a command, if it is one that a field knows."""
-    before, after = halves(field)
+    before, after = field.halves()
     match command:
         case "left":
             before, after = before[:-1], before[-1:] + after
@@ -43,11 +37,4 @@ def edit(field: TextField, command: str) -> None:
         case "next_letter" | "previous_letter" if before:
             step = 1 if command == "next_letter" else -1
             before = before[:-1] + WHEEL[(WHEEL.find(before[-1]) + step) % len(WHEEL)]
-    field.value, field._after_caret = before + after, len(after)
-
-
-def read_clipboard() -> str:
-    """The text on the clipboard, which only a window can reach."""
-    import pygame
-
-    return pygame.scrap.get_text().strip() if pygame.display.get_init() else ""
+    field.set_halves(before, after)

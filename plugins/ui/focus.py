@@ -14,15 +14,26 @@ class Focus(AutoResource):
     """Tells a game when input is meant for a menu."""
 
     typing: bool = False
-    """Whether a text field has the keys."""
+    """Whether a text field has the keys, or a key field is waiting for one."""
     pointer: bool = False
     """Whether the mouse is on a menu, or a modal menu is up."""
-    _mouse: tuple[float, float] | None = None
-    _hovered: tuple[Entity, str] | None = None
-    _pressed: tuple[Entity, str] | None = None
+
+
+@dataclass(kw_only=True)
+class MenuInput(AutoResource):
+    """What the menus remember of the mouse and the keys from one tick to the next."""
+
+    __state__ = None
+
+    mouse: tuple[float, float] | None = None
+    hovered: tuple[Entity, str] | None = None
+    pressed: tuple[Entity, str] | None = None
     """The control on which the mouse button went down."""
-    _gamepad: bool = False
+    pressed_scrollbar: bool = False
+    last_click: tuple[float, tuple[float, float], tuple[Entity, str]] | None = None
+    """The time, place and control of the latest click."""
+    gamepad: bool = False
     """Whether the latest command came from a gamepad."""
-    _stick: str | None = None
-    _repeating: str | None = None
-    _repeats: Timer = field(default_factory=lambda: Timer(REPEAT_EVERY, repeat=True))
+    stick: str | None = None
+    repeating: str | None = None
+    repeats: Timer = field(default_factory=lambda: Timer(REPEAT_EVERY, repeat=True))

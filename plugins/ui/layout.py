@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from engine import EngineError, Window, World, suggest
 from plugins.ui.menu import Menu
-from plugins.ui.widgets import Label, TextField, Widget
+from plugins.ui.widgets import Label, ListBox, TextField, Widget
 
 # In pixels, at a scale of 1.
 MARGIN = 24
@@ -12,6 +12,9 @@ GAP = 10
 CONTROL_HEIGHT = 44
 CAPTION_HEIGHT = 22
 ARROW_WIDTH = 32
+ITEM_HEIGHT = 30
+LIST_PADDING = 6
+SCROLLBAR_WIDTH = 18
 
 LINE_SPACING = 1.4
 
@@ -69,7 +72,7 @@ def lay_out(menu: Menu, window: Window) -> Layout:
 
 
 def choice_parts(box: Box, scale: float, *, captioned: bool) -> tuple[Box, Box, Box, Box]:
-    """The caption, the arrow back, the value and the arrow on."""
+    """The boxes of a choice's caption, its left arrow, its value and its right arrow."""
     back, arrow = box.width * 0.36 * captioned, ARROW_WIDTH * scale
     return (
         box.strip(14 * scale, back),
@@ -79,25 +82,76 @@ def choice_parts(box: Box, scale: float, *, captioned: bool) -> tuple[Box, Box, 
     )
 
 
-def locate(world: World, name: str) -> tuple[float, float]:
-    """The middle of the widget called `name` in the newest menu that shows one: where to click."""
-    window = world.resource(Window)
-    boxes = {w.name: box for menu in world.query(Menu) for w, box in lay_out(menu, window).cells}
-    if name not in boxes:
-        mend = suggest(name, boxes) or f"; they show {list(boxes)}"
-        raise EngineError(f"no menu shows {name!r}{mend}")
-    return boxes[name].center
+def slider_parts(box: Box, scale: float, *, captioned: bool) -> tuple[Box, Box, Box]:
+    """The boxes of a slider's caption, its track and its number."""
+    start, end = box.width * 0.32 * captioned, box.width - 68 * scale
+    return (
+        box.strip(14 * scale, start),
+        box.strip(start + (8 if captioned else 20) * scale, end),
+        box.strip(end + 12 * scale, box.width - 8 * scale),
+    )
+
+
+def item_boxes(listing: ListBox, box: Box, scale: float) -> dict[int, Box]:
+    """The box of each item that shows, by its index."""
+    padding, height, top = LIST_PADDING * scale, ITEM_HEIGHT * scale, listing.top
+    right = SCROLLBAR_WIDTH * scale if len(listing.items) > listing.lines else padding
+    x, width = box.x + padding, box.width - padding - right
+    return {
+        index: Box(x, box.y + padding + (index - top) * height, width, height)
+        for index in range(top, min(top + listing.lines, len(listing.items)))
+    }
+
+
+def scrollbar_parts(listing: ListBox, box: Box, scale: float) -> tuple[Box, Box] | None:
+    """The scrollbar's track and its thumb, or None if all items show."""
+    hidden, padding = len(listing.items) - listing.lines, LIST_PADDING * scale
+    if hidden <= 0:
+        return None
+    width, height = SCROLLBAR_WIDTH * scale, box.height - 2 * padding
+    track = Box(box.x + box.width - width, box.y + padding, width, height)
+    length = max(height * listing.lines / len(listing.items), 20 * scale)
+    return track, track._replace(
+        y=track.y + (height - length) * listing.top / hidden, height=length
+    )
+
+
+def locate(world: World, name: str, item: object = None) -> tuple[float, float]:
+    """Where to click: the middle of the widget `name`, in the newest menu that shows one.
+
+    With `item`, the middle of that item of a `ListBox`.
+    """
+    layouts = [lay_out(menu, world.resource(Window)) for menu in world.query(Menu)]
+    found = {w.name: (w, box, layout.scale) for layout in layouts for w, box in layout.cells}
+    if name not in found:
+        hint = suggest(name, found) or f"; they show {list(found)}"
+        raise EngineError(f"no menu shows {name!r}{hint}")
+    widget, box, scale = found[name]
+    if item is None:
+        return box.center
+    if isinstance(widget, ListBox):
+        for index, place in item_boxes(widget, box, scale).items():
+            if widget.items[index] == item:
+                return place.center
+    raise EngineError(f"{name!r} does not show the item {item!r}; scroll to it first")
 
 
 def _height(widget: Widget) -> float:
     if isinstance(widget, Label):
         return widget.size * LINE_SPACING * (widget.lines or widget.text.count("\n") + 1)
-    return CONTROL_HEIGHT + CAPTION_HEIGHT * (isinstance(widget, TextField) and bool(widget.text))
+    captioned = isinstance(widget, TextField | ListBox) and bool(widget.text)
+    return _control_height(widget) + CAPTION_HEIGHT * captioned
+
+
+def _control_height(widget: Widget) -> float:
+    if isinstance(widget, ListBox):
+        return widget.lines * ITEM_HEIGHT + 2 * LIST_PADDING
+    return CONTROL_HEIGHT
 
 
 def _own_part(widget: Widget, box: Box, scale: float) -> Box:
     """Controls line up along the foot of a row. A field's caption is drawn above its box."""
     if isinstance(widget, Label):
         return box
-    height = CONTROL_HEIGHT * scale
+    height = _control_height(widget) * scale
     return Box(box.x, box.y + box.height - height, box.width, height)

@@ -60,8 +60,8 @@ class Menu:
         if found := [widget for widget in self if widget.name == name]:
             return max(found, key=lambda widget: isinstance(widget, Control))
         known = [widget.name for widget in self]
-        mend = suggest(str(name), known) or f"; it has {', '.join(map(repr, known))}"
-        raise EngineError(f"the menu has nothing called {name!r}{mend}")
+        hint = suggest(str(name), known) or f"; it has {', '.join(map(repr, known))}"
+        raise EngineError(f"the menu has nothing called {name!r}{hint}")
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ class Clicked:
 
 @dataclass(frozen=True)
 class Changed:
-    """The player gave a choice or text field a new value."""
+    """The player gave the control `name` a new value."""
 
     menu: Entity
     name: str
@@ -83,8 +83,8 @@ class Changed:
 
 @dataclass(frozen=True)
 class Submitted:
-    """The player pressed return in a text field."""
+    """The player pressed return in a text field, or confirmed an item of a list."""
 
     menu: Entity
     name: str
-    value: str
+    value: Any

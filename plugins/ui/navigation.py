@@ -14,7 +14,7 @@ def usable(widget: Widget) -> TypeGuard[Control]:
     return isinstance(widget, Control) and widget.enabled and widget.visible
 
 
-def in_reach(menus: Iterable[tuple[Entity, Menu]]) -> list[tuple[Entity, Menu]]:
+def unblocked(menus: Iterable[tuple[Entity, Menu]]) -> list[tuple[Entity, Menu]]:
     """The menus that no newer modal one blocks, the newest first."""
     reached = []
     for entity, menu in reversed(list(menus)):

@@ -25,3 +25,8 @@ class Theme(AutoResource, Transient):
     """The radius of the corners of a control."""
     sound: str | None = "click.wav"
     """Played when a control is used. With None, menus are silent."""
+    double_click: float = 0
+    """Seconds after a click in which a second one, on the same spot, cannot press another control.
+
+    About 0.4 keeps a double click from also pressing a button that has just appeared there.
+    """

@@ -1,0 +1,106 @@
+"""The boxes and fitted text that widgets are drawn from."""
+
+from dataclasses import dataclass
+
+import pygame
+
+from plugins.render import Color, Fonts, Pen, Text, rgba
+from plugins.ui.layout import Box
+from plugins.ui.theme import Theme
+
+MAX_CHARACTERS = 4000
+MAX_LINE_CHARACTERS = 1000
+SMALLEST_TEXT = 9
+
+
+@dataclass
+class Painter:
+    """Draws on the HUD with a `Pen`. Sizes are given at a scale of 1, and boxes in pixels."""
+
+    pen: Pen
+    fonts: Fonts
+    theme: Theme
+    scale: float
+
+    def plate(self, box: Box, fill: Color, edge: Color | None = None, roundness: float = 1) -> None:
+        """A box with the theme's rounded corners."""
+        corner = self.theme.corner * self.scale * roundness
+        x, y, width, height = map(round, box)
+        self.pen.rectangle(x, y, width, height, fill, corner=corner, hud=True)
+        if edge is not None:
+            line = max(2 * self.scale, 1)
+            self.pen.rectangle(x, y, width, height, edge, line, corner=corner, hud=True)
+
+    def pill(self, center: tuple[float, float], width: float, height: float, color: Color) -> None:
+        """A bar with round ends, whose size is in pixels."""
+        left, top, corner = center[0] - width / 2, center[1] - height / 2, min(width, height) / 2
+        self.pen.rectangle(left, top, width, height, color, corner=corner, hud=True)
+
+    def disc(self, center: tuple[float, float], radius: float, color: Color) -> None:
+        self.pen.circle(*center, radius * self.scale, color, hud=True)
+
+    def arrow(self, center: tuple[float, float], color: Color, direction: int) -> None:
+        """A triangle that points right for a `direction` of 1, and left for -1."""
+        (x, y), reach, half = center, 4.2 * self.scale * direction, 5.5 * self.scale
+        corners = [(x - reach, y - half), (x + reach, y), (x - reach, y + half)]
+        self.pen.polygon(corners, color, hud=True)
+
+    def fitted(self, words: str, size: float, color: Color, box: Box, align: float = 0.5) -> None:
+        """Text that wraps, then shrinks, and is then cut off, to fit the box."""
+        words, font, wrap = words[:MAX_CHARACTERS], self.theme.font, max(round(box.width), 1)
+        if not words:
+            return
+        largest = max(round(size * self.scale), 1)
+        for size in range(largest, min(largest, SMALLEST_TEXT) - 1, -1):
+            height = self._extent(Text(words, size=size, font=font, wrap=wrap))[1]
+            if height <= round(box.height):
+                break
+        crop = (0, 0, wrap, round(box.height)) if height > round(box.height) else None
+        x, y, down = (box.x + align * box.width, *((box.y, 0) if crop else (box.center[1], 0.5)))
+        self.pen.text(
+            words,
+            x,
+            y,
+            size=size,
+            color=color,
+            anchor=(align, down),
+            font=font,
+            wrap=wrap,
+            crop=crop,
+            hud=True,
+        )
+
+    def line(self, words: str, size: float, color: Color, box: Box, hidden: float = 0) -> None:
+        """One line from the left of the box, cut off at its right. It starts `hidden` pixels in."""
+        text = self._one_line(words, size)
+        width, height = self._extent(text)
+        if width > hidden:
+            crop = round(hidden), 0, round(min(box.width, width - hidden)), height
+            top = box.center[1] - height / 2
+            self.pen.text(
+                text.text,
+                box.x,
+                top,
+                size=text.size,
+                color=color,
+                font=text.font,
+                crop=crop,
+                hud=True,
+            )
+
+    def width_of(self, words: str, size: float) -> int:
+        """The pixels that `line` takes."""
+        return self._extent(self._one_line(words, size))[0]
+
+    def _one_line(self, words: str, size: float) -> Text:
+        words = words[:MAX_LINE_CHARACTERS].replace("\n", " ")
+        return Text(words, size=size * self.scale, font=self.theme.font)
+
+    def _extent(self, text: Text) -> tuple[int, int]:
+        return self.fonts.extent(self.fonts.setting(text, 0))
+
+
+def mix(one: Color, other: Color, part: float) -> Color:
+    """An opaque colour, `part` of the way from one to the other."""
+    mixed = pygame.Color(rgba(one)).lerp(rgba(other), part)
+    return mixed.r, mixed.g, mixed.b
