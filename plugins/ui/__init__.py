@@ -94,6 +94,7 @@ def add_settings(app: App, keys: Mapping[str, str] | None = None, **options: Any
     app.insert(
         settings.SettingsScreen(keys if keys is None else settings.checked_keys(keys), options)
     )
-    app.add(Stage.START, settings.restore_volume)
+    app.world.run(settings.restore_volume)  # for a player who joins online, and runs no START
+    app.add(Stage.START, settings.restore_volume)  # for a game that inserts its `Volume` later
     systems = settings.open_settings, settings.run_settings, settings.apply_settings
     app.add(Stage.REACT, *systems, always=True)

@@ -56,11 +56,11 @@ class Painter:
             if height <= round(box.height):
                 break
         crop = (0, 0, wrap, round(box.height)) if height > round(box.height) else None
-        x, y, down = (box.x + align * box.width, *((box.y, 0) if crop else (box.center[1], 0.5)))
+        down = 0 if crop else 0.5
         self.pen.text(
             words,
-            x,
-            y,
+            box.x + align * box.width,
+            box.y + down * box.height,
             size=size,
             color=color,
             anchor=(align, down),

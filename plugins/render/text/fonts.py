@@ -142,8 +142,6 @@ class Fonts(AutoResource, Transient):
             self._paths[name] = self._assets.find(name)
         return self._paths[name]
 
-    _setting, _surface = setting, surface
-
 
 def _printable(text: str) -> str:
     if len(text) > MAX_LENGTH:

@@ -113,3 +113,20 @@ def test_the_stored_format_opens_and_nonsense_in_it_is_passed_over(tmp_path):
 def test_keys_that_cannot_be_rebound_are_refused(app, keys):
     with pytest.raises(EngineError, match="key"):
         ui.add_settings(app, keys)
+
+
+def test_open_menus_go_on_the_same_from_a_snapshot_file(tmp_path):
+    with game(None) as app, game(None) as other:
+        ui.browse_files(app.world, "Open", tmp_path)
+        app.world.spawn(Menu(ui.Button("Settings", OpenSettings()), ui.Choice("Size", [1, 2])))
+        tap(app, "return")
+        app.step()
+        click(app, *locate(app.world, "key Jump"))
+        other.restore(bytes(app.snapshot()))
+        for each in (app, other):
+            tap(each, "j")
+            each.step()
+        assert other.state() == app.state()
+        assert [
+            menu["key Jump"].value for menu in other.world.query(Menu) if menu.focus == "key Jump"
+        ] == ["key_j"]
