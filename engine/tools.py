@@ -3,6 +3,7 @@
 from contextlib import AbstractContextManager
 
 from engine.check.sync_test import inexact_state
+from engine.cli.arguments import game_parser, parse_game
 from engine.replay.answers import restore as restore_answer
 from engine.replay.answers import store as store_answer
 from engine.replay.recorder import Recorder
@@ -39,9 +40,10 @@ __all__ = [
     "Tool",
     "first_difference",
     "for_player",
-    "game_identity",
+    "game_parser",
     "inexact_state",
     "parse_change",
+    "parse_game",
     "rerunning",
     "restore_answer",
     "split_player",
@@ -55,8 +57,3 @@ def rerunning(app: App) -> AbstractContextManager[None]:
     Observers are not called, no sound plays twice, and `DRAW` systems see no event twice.
     """
     return app.snapshots.rerunning()
-
-
-def game_identity(app: App) -> str:
-    """The name by which a snapshot file knows its game."""
-    return app.snapshots.identity.name

@@ -1,0 +1,228 @@
+"""The command `engine play`."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import logging
+import signal
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack, closing, redirect_stdout
+from pathlib import Path
+from time import monotonic, sleep
+from typing import Any, TextIO
+
+import msgspec
+
+from engine import App, EngineError, Outside, Time, find_game, printable, write_atomically
+from engine.tools import Loop, game_parser, parse_game
+from plugins.net import DEFAULT_PORT, RelayClient
+from plugins.netplay import messages
+from plugins.netplay.compatibility import check_engine, reads_players
+from plugins.netplay.guest import GuestSession
+from plugins.netplay.host import HostSession
+from plugins.netplay.lobby import Lobby
+from plugins.netplay.messages import Ask, MatchInfo
+from plugins.netplay.opening import Opening, Playback
+from plugins.netplay.peer import DEFAULT_DELAY, DEFAULT_TIMEOUT, Peer
+from plugins.netplay.recording import Recording
+
+
+def play(argv: list[str]) -> int:
+    """Play a game online with up to four players, each on their own machine."""
+    parser, stdout = _parser(), sys.stdout
+    # Our flags are taken out first, so that they win over a game's options of the same name.
+    flags, rest = parser.parse_known_args(argv)
+    if flags.host is None and flags.join is None and flags.relay is None:
+        parser.error("give --host, --relay URL or --join URL")
+    logging.basicConfig(format="engine: %(message)s")
+    with redirect_stdout(sys.stderr if flags.state == "-" else stdout), ExitStack() as stack:
+        game, named, options = parse_game(game_parser("play", play.__doc__), rest)
+        if not reads_players(game.path):
+            raise EngineError(
+                f"{game.name} does not read Players, so it cannot tell its players apart; "
+                "give a system a `players: Players` parameter, or play it with `engine run`"
+            )
+        start = _host if flags.join is None else _join
+        peer, info = start(named.game, options, flags, stack)
+        peer.session.limit = flags.ticks
+        if flags.record:
+            recording = stack.enter_context(closing(Recording(named.game, info, flags.record)))
+            peer.session.on_frame, peer.session.after_advance = recording.add, recording.work
+        stopped_by = _run(peer, flags)
+        peer.close()
+        if peer.session.started:
+            _write_results(peer.session.app, flags, stdout)
+    return 128 + stopped_by if stopped_by else 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="engine play",
+        usage="%(prog)s GAME (--host [PORT] | --relay URL | --join URL) [flags] [game options]",
+        description=play.__doc__,
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    add(
+        "--host",
+        type=int,
+        nargs="?",
+        const=DEFAULT_PORT,
+        metavar="PORT",
+        help=f"host a match on this machine (default port: {DEFAULT_PORT}; 0 takes any)",
+    )
+    add("--relay", metavar="URL", help="host a match through the `engine serve` at URL")
+    add("--join", metavar="URL", help="join the match at the address that its host shows")
+    add("--players", type=int, default=2, metavar="N", help="how many to wait for (default: 2)")
+    add("--spectate", action="store_true", help="with --join: watch, and take no seat")
+    add(
+        "--bind", default="0.0.0.0", metavar="ADDRESS", help="where to listen (default: everywhere)"
+    )
+    add(
+        "--delay",
+        type=int,
+        default=DEFAULT_DELAY,
+        metavar="N",
+        help="ticks of input delay (default: %(default)s)",
+    )
+    add(
+        "--timeout",
+        type=float,
+        default=DEFAULT_TIMEOUT,
+        metavar="SECONDS",
+        help="how long to wait for a lost player (default: %(default)s)",
+    )
+    add("--record", type=Path, metavar="FILE", help="record the match, for `engine replay`")
+    add("--headless", action="store_true", help="no window, at the game's own speed")
+    add("--ticks", type=_count, metavar="N", help="stop when N ticks are confirmed")
+    add("--seed", type=int, metavar="N", help="the host's seed of Rng (default: 0)")
+    add("--tick-rate", type=float, default=60, metavar="N", help="the host's (default: 60)")
+    add("--renderer", choices=("auto", "gpu", "cpu"), default="auto", help="what draws the window")
+    add("--screenshot", type=Path, metavar="FILE", help="save the last tick as an image")
+    add("--state", metavar="FILE|-", help="write the last state as JSON; - is standard output")
+    return parser
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 0 up")
+    return int(text)
+
+
+def _host(
+    name: str, options: dict[str, Any], flags: argparse.Namespace, stack: ExitStack
+) -> tuple[Peer, MatchInfo]:
+    app = stack.enter_context(App(flags.seed or 0, flags.tick_rate))
+    app.world.resource(Outside).seed_given = flags.seed is not None
+    Opening(app)
+    find_game(name).install(app, options, player=not flags.headless)
+    settings = {
+        "bind": flags.bind,
+        "relay": flags.relay,
+        "delay": flags.delay,
+        "timeout": flags.timeout,
+    }
+    peer = Peer.host(app, flags.players, flags.host or 0, **settings)
+    assert isinstance(peer.session, HostSession)
+    peer.session.info.seed = flags.seed or 0
+    print(f"hosting for {flags.players} players at {peer.url}", flush=True)
+    return peer, peer.session.info
+
+
+def _join(
+    name: str, options: dict[str, Any], flags: argparse.Namespace, stack: ExitStack
+) -> tuple[Peer, MatchInfo]:
+    if options or flags.host is not None or flags.relay:
+        raise EngineError(
+            "with --join, the host chooses the game's options and where to host it; leave them out"
+        )
+    info = _ask_host(flags.join, flags.timeout)
+    check_engine(info)
+    app = stack.enter_context(App(info.seed or 0, info.tick_rate))
+    # The host's level files, but this player's own settings.
+    files = tuple(answer for answer in info.opening.answers if answer.name.startswith("file "))
+    app.world.resource(Outside).tape = Playback(files)
+    try:
+        find_game(name).install(app, info.options, player=not flags.headless)
+    except EngineError as error:
+        error.add_note(f"the host is playing {printable(info.game)}, with its own options")
+        raise
+    peer = Peer.join(
+        app, flags.join, watch=flags.spectate, delay=flags.delay, timeout=flags.timeout
+    )
+    assert isinstance(peer.session, GuestSession)
+    peer.session.wants_every_frame = flags.record is not None
+    return peer, info
+
+
+def _ask_host(url: str, timeout: float) -> MatchInfo:
+    """Wait for the description of the match, which is needed before the game can be loaded."""
+    deadline = monotonic() + timeout
+    with closing(RelayClient(url)) as link:
+        reason = f"there is no answer from {link.url}"
+        while monotonic() < deadline:
+            for event in link.receive():
+                if event.kind == "failed":
+                    raise EngineError(event.reason)
+                reason = event.reason or reason
+                if event.kind in ("connected", "arrived"):
+                    link.send(link.HOST, messages.encode(Ask(with_opening=True)))
+                from_host = event.kind == "message" and event.member == link.HOST
+                if from_host and isinstance(message := messages.decode(event.data), MatchInfo):
+                    return message
+            sleep(0.01)
+    raise EngineError(f"{reason}; check the address, and that the host is waiting")
+
+
+def _run(peer: Peer, flags: argparse.Namespace) -> int:
+    """Play until the end, and return the number of the signal that ended it, if one did."""
+    received = [0]
+    loop = None if flags.headless else Loop(peer.session.app, renderer=flags.renderer)
+
+    def stop(number: int, frame: object) -> None:
+        if received[0]:
+            raise KeyboardInterrupt
+        received[0] = number
+        if loop is not None:
+            loop.running = False
+
+    before = {number: signal.signal(number, stop) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        if loop is None:
+            _run_headless(peer, stopped=lambda: bool(received[0]))
+        else:
+            Lobby(loop, lambda _: peer, "", from_menu=False)
+            loop.run()
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+    return received[0]
+
+
+def _run_headless(peer: Peer, stopped: Callable[[], bool]) -> None:
+    session, due, notice = peer.session, monotonic(), ""
+    session.paced = True
+    while not (session.finished or stopped()):
+        peer.advance()
+        if peer.notice != notice and (notice := peer.notice):
+            print(f"engine: {notice}", file=sys.stderr)
+        period = session.app.world.resource(Time).dt / session.time_sync.speed
+        due = max(due + period, monotonic() - 0.25)
+        sleep(max(due - monotonic(), 0))
+
+
+def _write_results(app: App, flags: argparse.Namespace, stdout: TextIO) -> None:
+    if flags.state:
+        text = msgspec.json.format(msgspec.json.encode(app.state())) + b"\n"
+        if flags.state == "-":
+            stdout.buffer.write(text)
+        else:
+            write_atomically(Path(flags.state), text)
+    if flags.screenshot:
+        import pygame
+
+        image = io.BytesIO()
+        pygame.image.save(app.screenshot(), image, flags.screenshot.name)
+        write_atomically(flags.screenshot, image.getvalue())
