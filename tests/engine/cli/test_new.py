@@ -1,10 +1,13 @@
 import json
+import shutil
 import subprocess
 import sys
 
 import pytest
 
+from engine import load
 from engine.cli.main import main
+from engine.testing import tap
 from tests.command import engine
 
 LOADED_BY_NAME = """
@@ -57,3 +60,31 @@ def test_an_empty_folder_is_filled(tmp_path):
     (tmp_path / "rocks").mkdir()
     assert main(["new", str(tmp_path / "rocks")]) == 0
     assert (tmp_path / "rocks/__init__.py").is_file()
+
+
+@pytest.mark.parametrize(("key", "angle"), [("right", 0), ("down", 90), ("left", 180), ("up", -90)])
+def test_the_ship_flies_nose_first(tmp_path, monkeypatch, key, angle):
+    monkeypatch.setattr(sys, "path", sys.path[:])
+    main(["new", str(tmp_path / f"flying_{key}")])
+    with load(tmp_path / f"flying_{key}") as app:
+        tap(app, key, ticks=3)
+        app.step(3)
+        assert app.state()["entities"]["1"]["Transform"]["angle"] == angle
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("template", ["platformer", "topdown"])
+def test_a_template_is_a_game_of_its_own_whose_tests_pass(tmp_path, template):
+    assert engine("new", "quest", "--template", template, cwd=tmp_path).returncode == 0
+    played = engine("run", "quest", "--headless", "--ticks", 5, "--state", "-", cwd=tmp_path)
+    assert json.loads(played.stdout)["resources"]["Window"]["title"] == "Quest"
+    assert not [f for f in tmp_path.rglob("*.py") if f"games.{template}" in f.read_text("utf-8")]
+    command = [sys.executable, "-P", "-m", "pytest", "quest"]
+    tested = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert tested.returncode == 0, tested.stdout
+
+
+@pytest.mark.skipif(not shutil.which("actionlint"), reason="needs actionlint")
+def test_the_workflow_passes_actionlint(tmp_path):
+    main(["new", str(tmp_path / "on")])  # a word that YAML would read as true
+    subprocess.run(["actionlint", tmp_path / "on/.github/workflows/build.yml"], check=True)
