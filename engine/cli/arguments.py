@@ -1,6 +1,7 @@
 """The command line of a command that takes a game, with that game's own options."""
 
 import argparse
+from contextvars import ContextVar
 from typing import Any
 
 from engine.errors import EngineError
@@ -8,18 +9,22 @@ from engine.loading.game import Game, find_game
 from engine.runtime.options import add_flags
 from engine.terminal import printable
 
+program: ContextVar[str | None] = ContextVar("program", default=None)
+"""In a built game, its name, which stands for `engine COMMAND GAME`."""
+
 
 def game_parser(command: str, description: str | None) -> argparse.ArgumentParser:
     """A parser for `engine COMMAND GAME`, to add the command's flags to."""
     parser = argparse.ArgumentParser(
-        prog=f"engine {command}",
+        prog=program.get() or f"engine {command}",
         description=description,
         allow_abbrev=False,  # or a new flag could break a command line that works today
         conflict_handler="resolve",  # a game's option wins over the engine's flag
     )
-    parser.add_argument(
-        "game", metavar="GAME", help="a folder, a .py file or a name in `engine list`"
+    about = (
+        argparse.SUPPRESS if program.get() else "a folder, a .py file or a name in `engine list`"
     )
+    parser.add_argument("game", metavar="GAME", help=about)
     return parser
 
 

@@ -18,6 +18,7 @@ _BUILT_IN = {
     "systems": "engine.cli.listing:list_systems",
     "replay": "engine.cli.replay:replay",
     "check": "engine.cli.check:check",
+    "build": "engine.cli.build:build",
 }
 
 

@@ -10,7 +10,7 @@ def progress(
     title: str, total: int | None, *, done: int = 0, keep: bool = False
 ) -> Iterator[Callable[[int], None]]:
     """Gives a function to call with each amount done. The bar goes afterwards, unless `keep`."""
-    if not sys.stderr.isatty():
+    if not sys.stderr.isatty() or getattr(sys, "frozen", False):  # a build leaves rich out
         yield lambda amount: None
         return
     from rich.console import Console

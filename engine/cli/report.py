@@ -1,6 +1,7 @@
 """An error as its user should see it: their own frames, the cause, the system and the tick."""
 
 import re
+import sys
 import sysconfig
 from pathlib import Path
 from traceback import FrameSummary, StackSummary, TracebackException
@@ -12,6 +13,7 @@ from engine.terminal import printable
 
 _ENGINE = Path(__file__).parents[1]
 _LIBRARIES = {Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")}
+_FROZEN = getattr(sys, "frozen", False)
 
 
 def describe(error: BaseException) -> str:
@@ -31,14 +33,19 @@ def _describe(error: BaseException) -> str:
     if outside or isinstance(error, SyntaxError):
         trace.stack = StackSummary.from_list(outside)
     text = "".join(trace.format()).rstrip()
-    if not (hint := hint_for(error)):
+    if _FROZEN or not (hint := hint_for(error)):
         return text
     message = f"{type(error).__name__}: {error}"
     return re.sub(f"{re.escape(message)}.*", lambda _: message + hint, text)  # in place of Python's
 
 
+def _file_of(frame: FrameSummary) -> Path:
+    """In a built game, the engine's and the libraries' frames have relative paths."""
+    return _ENGINE.parent / frame.filename if _FROZEN else Path(frame.filename)
+
+
 def _is_machinery(frame: FrameSummary) -> bool:
-    file = Path(frame.filename)
+    file = _file_of(frame)
     in_engine = _ENGINE in file.parents and _ENGINE / "_bundled" not in file.parents
     return (
         in_engine or "importlib" in frame.filename or file.name in ("contextlib.py", "pkgutil.py")
@@ -51,6 +58,8 @@ def is_ours(file: Path) -> bool:
 
 
 def _is_users(frame: FrameSummary) -> bool:
+    if _FROZEN and not Path(frame.filename).is_absolute():
+        return False
     return not (is_ours(Path(frame.filename)) or _is_bundled(frame) or frame.filename[0] == "<")
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import atexit
 import hashlib
+import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
@@ -128,8 +129,9 @@ def _dispatcher(function: FunctionType) -> tuple[Any, _CacheFiles | None]:
     functions = _with_callees(function, {})
     for callee in functions[1:]:
         _register(callee)
+    code = function.__code__.replace(co_filename=str(_file_of(function)))
     copy = FunctionType(
-        function.__code__, function.__globals__, None, function.__defaults__, function.__closure__
+        code, function.__globals__, None, function.__defaults__, function.__closure__
     )
     dispatcher, files = numba.njit(copy), None
     if digest := _source_digest(functions):
@@ -149,9 +151,14 @@ def _refuse(types: object) -> None:
     raise NotCompiledError
 
 
+def _file_of(function: FunctionType) -> Path:
+    """PyInstaller makes the paths in code relative to its folder."""
+    return Path(getattr(sys, "_MEIPASS", ""), function.__code__.co_filename)
+
+
 def _source_digest(functions: list[FunctionType]) -> str | None:
     """A hash of their files and of the constants that they read. None if one has no file."""
-    files = dict.fromkeys(Path(each.__code__.co_filename) for each in functions)
+    files = dict.fromkeys(map(_file_of, functions))
     if not all(file.is_file() for file in files):
         return None
     read = (each.__globals__.get(name) for each in functions for name in each.__code__.co_names)

@@ -4,13 +4,15 @@ import json
 import sys
 from importlib import import_module
 
-from engine.kernels.compiler import compile_for
+from engine.kernels.compiler import compile_for, numba_is_available
 from engine.kernels.kernel import KERNELS
 from engine.kernels.signatures import sample_arguments
 
 
 def main() -> int:
     """Compile all that can be, and return 1 if any could not."""
+    if not numba_is_available():
+        return 1
     status = 0
     for name, signature in json.load(sys.stdin):
         try:

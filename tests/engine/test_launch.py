@@ -12,7 +12,6 @@ GAME = """
 from dataclasses import dataclass
 from enum import Enum
 import engine
-from engine.launch import run as _run; engine.run = _run
 from engine import *
 
 Mode = Enum("Mode", "CALM CRASH")

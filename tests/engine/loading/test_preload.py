@@ -12,7 +12,6 @@ import sys
 from dataclasses import dataclass
 import numpy as np
 from engine import *
-from engine.loading.preload import WarmUp
 from engine.tools import Loop
 
 @dataclass
