@@ -1,9 +1,15 @@
 """Sprites, shapes and text, in layers, seen through a camera."""
 
-from engine import App, Stage
+from engine import App, Enter, Stage
 from plugins import movement
 from plugins.render.animation import Animation, AnimationEnded, Flash, animate
-from plugins.render.camera import Camera, move_camera, remember_camera, shake_camera
+from plugins.render.camera import (
+    Camera,
+    move_camera,
+    place_new_cameras,
+    remember_camera,
+    shake_camera,
+)
 from plugins.render.clips import Clip
 from plugins.render.colors import Color, rgba
 from plugins.render.components import Circle, Line, Polygon, Rectangle, Sprite, Text, YSort
@@ -57,6 +63,7 @@ def plugin(app: App) -> None:
 def drawing(app: App) -> None:
     """What goes on in a pause. It is a separate plugin, so that `when=` does not reach it."""
     app.add(Stage.START, check_assets, move_camera, place="last")
+    app.add(Enter(), place_new_cameras, place="last")
     app.add(Stage.INPUT, remember_camera, place="first", always=True)
     app.add(Stage.REACT, shake_camera, check_assets, place="last", always=True)
     app.add(Stage.DRAW, draw, place="last")

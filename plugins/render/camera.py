@@ -86,14 +86,17 @@ def remember_camera(camera: Camera | None, world: World) -> None:
 def move_camera(camera: Camera | None, world: World, window: Window, time: Time) -> None:
     """Make each camera follow its targets, and keep it within its bounds."""
     for each in _all_cameras(camera, world):
-        check(each)
-        if targets := _targets(each, world):
-            _follow(each, targets, window, time.dt)
-        if each.bounds is not None:
-            left, top, right, bottom = each.bounds
-            half_width, half_height = _half_view(window, each.zoom, each.angle)
-            each.x = _confined(each.x, left, right, half_width)
-            each.y = _confined(each.y, top, bottom, half_height)
+        _move(each, world, window, time.dt)
+
+
+def place_new_cameras(camera: Camera | None, world: World, window: Window, time: Time) -> None:
+    """On entering a state, cut to the first targets, so that a level's first frame is in place.
+
+    Only for cameras that follow a class. Recorded runs depend on when the others first move.
+    """
+    for each in _all_cameras(camera, world):
+        if isinstance(each.follow, type) and not each._following:
+            _move(each, world, window, time.dt)
 
 
 def shake_camera(camera: Camera | None, time: Time, rng: Rng, world: World) -> None:
@@ -183,6 +186,17 @@ def _targets(camera: Camera, world: World) -> list[Transform]:
             f"a Camera cannot follow {follow!r}; give an entity, a list, or a component class"
         )
     return [world.get(entity, Transform) for entity in entities if world.has(entity, Transform)]
+
+
+def _move(camera: Camera, world: World, window: Window, dt: float) -> None:
+    check(camera)
+    if targets := _targets(camera, world):
+        _follow(camera, targets, window, dt)
+    if camera.bounds is not None:
+        left, top, right, bottom = camera.bounds
+        half_width, half_height = _half_view(window, camera.zoom, camera.angle)
+        camera.x = _confined(camera.x, left, right, half_width)
+        camera.y = _confined(camera.y, top, bottom, half_height)
 
 
 def _follow(camera: Camera, targets: list[Transform], window: Window, dt: float) -> None:

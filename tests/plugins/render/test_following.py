@@ -1,8 +1,9 @@
 from dataclasses import dataclass
+from enum import Enum
 
 import pytest
 
-from engine import EngineError, Rng
+from engine import EngineError, Enter, Rng, World
 from plugins.movement import Transform
 from plugins.render import Camera, Rectangle, View
 from plugins.render.camera import frame_pose
@@ -84,3 +85,15 @@ def test_a_setting_of_the_wrong_form_is_refused(app, wrong):
     app.insert(Camera(**wrong))
     with pytest.raises(EngineError, match=next(iter(wrong))):
         app.step()
+
+
+def test_a_camera_made_on_entering_a_state_is_in_place_for_the_first_frame(app):
+    def start_level(world: World):
+        world.insert(Camera(follow=Hero, lag=1, bounds=(0, 0, 1000, 1000)))
+        world.spawn(Hero(), Transform(500, 990))
+
+    phase = Enum("Phase", "PLAYING")
+    app.insert(phase.PLAYING)
+    app.add(Enter(phase.PLAYING), start_level)
+    camera = app.state()["resources"]["Camera"]
+    assert (camera["x"], camera["y"]) == (500, 900)
