@@ -9,7 +9,7 @@ VERSION = 1
 DEFAULT_PORT = 8765
 WATCH = "watch"
 ROOM_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
-ROOM_NAME_RULE = "a room's name is 1 to 64 messages (A-Z, a-z), digits, '-' or '_'"
+ROOM_NAME_RULE = "a room's name is 1 to 64 letters (A-Z, a-z), digits, '-' or '_'"
 
 CHAT = "room_chat"
 """The type of a chat message. A game's own messages may well be called "chat"."""

@@ -67,6 +67,7 @@ class Lobby(Tool):
                 self._disconnect()
                 text = printable(error)
                 self._error, self._asking = f"{text[:1].upper()}{text[1:]}.", self._may_ask
+        self._loop.frozen = not (self._playing or self._cancelled)
 
     def handle(self, event: pygame.Event) -> bool:
         if self._playing:
@@ -126,7 +127,6 @@ class Lobby(Tool):
             self._peer = self._connect(self._address)
             self._peer.session.paced = True
         self._peer.advance()
-        self._loop.frozen = not self._playing
 
     def _disconnect(self) -> None:
         if self._peer is not None:
