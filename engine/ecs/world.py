@@ -124,13 +124,13 @@ class World:
         resource: T = self._resources.by_kind[kind]
         return resource
 
-    def insert(self, resource: object) -> None:
-        """Add a resource, in place of any of the same type. A state changes after the tick."""
-        known = type(resource) in self._resources.by_kind
-        if self.data.busy and isinstance(resource, Enum) and known:
-            self._resources.pending[type(resource)] = resource
-        else:
-            self._resources.put(resource)
+    def insert(self, resource: object, *more: object) -> None:
+        """Add resources, each in place of any of the same type. A state changes after the tick."""
+        for each in (resource, *more):
+            if self.data.busy and isinstance(each, Enum) and type(each) in self._resources.by_kind:
+                self._resources.pending[type(each)] = each
+            else:
+                self._resources.put(each)
 
     def send(self, event: object) -> None:
         """Send an event."""

@@ -106,6 +106,7 @@ class Runner:
                 self.deferred.pop(0)()
         finally:
             self.in_tick = False
+            self.deferred.clear()
         for observer in self.observers:
             observer.after_tick()
 

@@ -1,19 +1,33 @@
-"""Dataclasses that last from one run to the next."""
+"""Dataclasses that last from one run to the next, and saving the whole game to a slot."""
 
 from typing import TypeVar
 
 from engine import App, Stage
 from plugins.saves.keeping import SaveProblem, Saves, save_changes
 from plugins.saves.schema import Migration, Schema
+from plugins.saves.slots import GameLoaded, GameSaved, LoadGame, SaveGame, SlotKeeper, saved_slots
 
-__all__ = ["SaveProblem", "keep", "plugin", "save_changes"]
+__all__ = [
+    "GameLoaded",
+    "GameSaved",
+    "LoadGame",
+    "SaveGame",
+    "SaveProblem",
+    "keep",
+    "plugin",
+    "save_changes",
+    "saved_slots",
+]
 
 T = TypeVar("T")
 
 
 def plugin(app: App) -> None:
-    """Write what has changed once a second, and when the app closes. `keep` uses this for you."""
-    app.add(Stage.REACT, save_changes, place="last", always=True)
+    """Answer `SaveGame` and `LoadGame`, and write the kept resources that have changed.
+
+    `keep` uses this for you.
+    """
+    app.add(Stage.REACT, save_changes, SlotKeeper(app).save_and_load, place="last", always=True)
     app.world.on_close(lambda: app.world.resource(Saves).write_changes(app.world))
 
 

@@ -2,10 +2,9 @@
 
 import json
 import sys
-from itertools import count
 from pathlib import Path
 
-from engine import EngineError, Outside, write_atomically
+from engine import EngineError, Outside, printable, unused_path, write_atomically
 from plugins.saves.schema import DamagedError, Data, Schema
 
 MAX_BYTES = 16 * 2**20
@@ -23,7 +22,7 @@ class SaveFile:
         self._failing = False
 
     def read(self) -> dict[str, str]:
-        """The "data" as JSON text, or a "problem", or neither if there is no file."""
+        """The "data" as JSON text and any "problem", or neither if there is no file."""
         if self._outside.user_folder is None:
             return {}
         path = self._outside.user_folder / f"{self._schema.name}.json"
@@ -69,14 +68,23 @@ class SaveFile:
         self._path = path
         if version < self._schema.version:
             self._old = (f"version-{version}", content)
-        return {"data": json.dumps(data)}
+        data, problems = self._schema.salvage(data)
+        if not problems:
+            return {"data": json.dumps(data)}
+        aside = _unused(path, "damaged")
+        write_atomically(aside, content)
+        write_atomically(path, self._schema.encode(data))
+        message = (
+            f"{path} is damaged ({'; '.join(problems.values())}). The rest of it is loaded, and "
+            f"it is set aside as {aside.name}."
+        )
+        return {"data": json.dumps(data)} | _problem(message)
 
 
 def _unused(path: Path, label: str) -> Path:
-    names = (f"{path.stem}.{label}{f'-{n}' if n > 1 else ''}.json" for n in count(1))
-    return next(free for free in map(path.with_name, names) if not free.exists())
+    return unused_path(path.with_suffix(f".{label}.json"))
 
 
 def _problem(message: str) -> dict[str, str]:
-    print(message, file=sys.stderr)
+    print(printable(message), file=sys.stderr)
     return {"problem": message}

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from engine import AutoResource, EngineError, Outside, Time, Transient, World
+from plugins.audio import Volume
 from plugins.saves.file import SaveFile
 from plugins.saves.schema import Data, Schema, with_unknown
 
@@ -13,7 +14,7 @@ SECONDS_BETWEEN_WRITES = 1
 
 @dataclass(frozen=True)
 class SaveProblem:
-    """A save could not be loaded, so its resource has the defaults. Sent in the first tick."""
+    """A kept resource did not load whole, or a slot could not be saved or loaded."""
 
     message: str
     """For the player: which file, what is wrong, and what became of it."""
@@ -39,7 +40,12 @@ class Saves(AutoResource, Transient):
 
     def __init__(self) -> None:
         self._kept: dict[str, _Kept] = {}
-        self.untold: list[SaveProblem] = []
+        self.unreported: list[SaveProblem] = []
+
+    @property
+    def kinds(self) -> list[type]:
+        """The classes of the kept resources."""
+        return [kept.schema.kind for kept in self._kept.values()]
 
     def load(self, schema: Schema, world: World) -> None:
         """Insert the resource as it was saved, or with its defaults."""
@@ -52,24 +58,30 @@ class Saves(AutoResource, Transient):
         file = SaveFile(schema, outside)
         found = outside.fetch(f"save {name}", file.read) or {}
         if "problem" in found:
-            self.untold.append(SaveProblem(found["problem"]))
+            self.unreported.append(SaveProblem(found["problem"]))
         stored = json.loads(found.get("data", "{}"))
         world.insert(instance := schema.to_instance(stored))
-        known = schema.to_data(instance)
+        known, _ = schema.to_data(instance, {})
         self._kept[name] = _Kept(schema, file, stored, known, written=known)
 
     def write_changes(self, world: World) -> None:
         """Write each resource that differs from what was last written."""
+        outside, problems = world.resource(Outside), []
         for kept in self._kept.values():
-            data = kept.schema.to_data(world.resource(kept.schema.kind))
+            if outside.guest and kept.schema.kind is not Volume:  # the others are the host's
+                continue
+            # In tests too, where nothing is written.
+            data, problem = kept.schema.to_data(world.resource(kept.schema.kind), kept.written)
+            problems += [problem] if problem else []
             if data != kept.written:
-                kept.schema.check(data)  # in tests too, where nothing is written
-                world.resource(Outside).act(partial(kept.write, data))
+                outside.act(partial(kept.write, data))
+        if problems:
+            raise problems[0]
 
 
 def save_changes(saves: Saves, time: Time, world: World) -> None:
-    """Tell of any save that did not load, and once a second write those that have changed."""
-    while saves.untold:
-        world.send(saves.untold.pop(0))
+    """Report any save that did not load, and once a second write those that have changed."""
+    while saves.unreported:
+        world.send(saves.unreported.pop(0))
     if time.tick % max(round(SECONDS_BETWEEN_WRITES / time.dt), 1) == 0:
         saves.write_changes(world)
