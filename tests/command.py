@@ -1,11 +1,11 @@
 """Running `engine` as a user does."""
 
 import os
+import shutil
 import subprocess
-import sys
-from pathlib import Path
+import sysconfig
 
-ENGINE = str(Path(sys.executable).with_name("engine"))
+ENGINE = shutil.which("engine", path=sysconfig.get_path("scripts"))
 
 
 def engine(*arguments, cwd, **variables):

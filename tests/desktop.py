@@ -36,6 +36,8 @@ def wait_for(condition, what):
 
 
 def require(*programs):
+    if sys.platform == "win32":  # under Wine the PATH could lead to Linux's
+        pytest.skip(f"needs {' and '.join(programs)}, on Linux")
     if missing := [program for program in programs if not shutil.which(program)]:
         pytest.skip(f"needs {' and '.join(missing)}")
 
