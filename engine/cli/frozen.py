@@ -99,7 +99,7 @@ def _play(start: dict[str, Any], argv: list[str]) -> int:
     given = {word.partition("=")[0] for word in argv} - own
     if "--watch" in given:
         raise EngineError("--watch needs the game's source; use it with `engine run`")
-    if not given & {"--host", "--join"}:
+    if not given & {"--host", "--join", "--relay"}:
         return run([source, *argv])
     if not start["netplay"]:
         raise EngineError(f"{name} was built without netplay; its author can add --netplay")

@@ -115,6 +115,7 @@ def test_sys_exit_in_a_system_writes_the_results_and_keeps_its_status(folder):
     assert (folder / "s.png").is_file()
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Ctrl+C cannot be sent to one process")
 def test_ctrl_c_finishes_the_tick_and_writes_the_results(folder):
     command = [
         ENGINE,

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from engine import write_atomically
-from engine.loading.clashes import ADDED_LATER, BUILT_IN
+from engine.loading.clashes import ADDED_LATER
 from tests.command import engine
 
 HEADLESS = ("--headless", "--ticks", 1)
@@ -46,8 +46,6 @@ def test_the_projects_plugin_wins_over_one_that_was_added_later(tmp_path, layout
 
 @pytest.mark.parametrize("first", ["", "import plugins.netplay.command"])
 def test_the_engines_own_code_keeps_the_built_in_plugins(tmp_path, first):
-    if first and not (BUILT_IN / "netplay").is_dir():
-        pytest.skip("there is no built-in netplay")
     write(tmp_path, {f"plugins/{name}.py": "MINE = True" for name in ADDED_LATER})
     write(tmp_path, {"game.py": "from plugins import netplay, tiles\ndef plugin(app): ..."})
     program = f"""{first}
