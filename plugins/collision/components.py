@@ -1,9 +1,10 @@
-"""Walls, the circles that meet them, and the events that tell of it."""
+"""The components and events of collision."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from enum import Enum, auto
 from math import nan
-from typing import TypeAlias
+from typing import Self, TypeAlias
 
 from engine import EngineError, Entity, columnar
 from plugins.movement import Transform
@@ -12,6 +13,9 @@ Point: TypeAlias = tuple[float, float]
 
 EXTENT = 1e8
 """Pixels. Walls much farther out than this could not be placed to a millionth of a pixel."""
+
+MIN_SIDE = 0.01
+"""The least width or height of a box, in pixels."""
 
 
 class Response(Enum):
@@ -39,11 +43,44 @@ class Wall:
     x2: float
     y2: float
     width: float = 0
+    _: KW_ONLY
+    one_way: bool = False
+    """Whether it stops only what comes from its front: from above, if it runs left to right."""
+
+
+@columnar
+class Solid:
+    """A closed outline of walls around the entity's `Transform`, which moves and turns with it.
+
+    It pushes colliders at any speed, and carries the characters that stand on it.
+    """
+
+    __needs__ = (Transform,)
+
+    points: tuple[Point, ...]
+    """The corners in order, in either direction, relative to the `Transform`."""
+    _: KW_ONLY
+    one_way: bool = False
+    """Whether it has only its upward edges, which stop only what comes from above."""
+    # Its pose at the latest sweep. `_old_x` is NaN until the first.
+    _old_x: float = nan
+    _old_y: float = 0
+    _old_angle: float = 0
+
+    def __init__(self, points: Iterable[Sequence[float]], *, one_way: bool = False) -> None:
+        self.points, self.one_way = checked_outline(points), one_way
+
+    @classmethod
+    def box(cls, width: float, height: float, *, one_way: bool = False) -> Self:
+        """A rectangle centred on the `Transform`."""
+        _check_sides("Solid", width, height)
+        x, y = width / 2, height / 2
+        return cls([(-x, -y), (x, -y), (x, y), (-x, y)], one_way=one_way)
 
 
 @columnar
 class Collider:
-    """A circle round the entity's `Transform`, which its `Velocity` cannot carry through a wall.
+    """A circle or box at the entity's `Transform`, which its `Velocity` cannot carry past a wall.
 
     Colliders pass through each other. One whose `touches` names another's `layer` raises a
     `Touch` when they meet; give a tuple for several layers.
@@ -52,10 +89,14 @@ class Collider:
     __needs__ = (Transform,)
 
     radius: float
+    """Of a circle. It is 0 for a box."""
     response: Response = Response.SLIDE
     _: KW_ONLY
     layer: str = ""
     touches: str | tuple[str, ...] = ()
+    width: float = 0
+    """Of a box. It is 0 for a circle, and so is `height`."""
+    height: float = 0
     # This tick's move, from just before `move` until it is swept. `_start_x` is NaN otherwise.
     _start_x: float = nan
     _start_y: float = 0
@@ -63,10 +104,22 @@ class Collider:
     _goal_y: float = 0
 
     def __post_init__(self) -> None:
-        if not 0 <= self.radius <= EXTENT:
-            raise EngineError(
-                f"a Collider's radius is {self.radius}; give 0 to {EXTENT:,.0f} pixels"
-            )
+        if not is_valid_size(self.radius, self.width, self.height):
+            raise size_error("a Collider", self.radius, self.width, self.height)
+
+    @classmethod
+    def box(
+        cls,
+        width: float,
+        height: float,
+        response: Response = Response.SLIDE,
+        *,
+        layer: str = "",
+        touches: str | tuple[str, ...] = (),
+    ) -> Self:
+        """An upright box centred on the `Transform`, whatever its angle."""
+        _check_sides("Collider", width, height)
+        return cls(0, response, layer=layer, touches=touches, width=width, height=height)
 
 
 @dataclass(frozen=True)
@@ -79,6 +132,13 @@ class WallHit:
     """On the wall's surface."""
     normal: Point
     """Of length 1, from the wall towards the collider."""
+
+
+@dataclass(frozen=True)
+class Crushed:
+    """In this tick a collider had no room between a moving wall or solid and another wall."""
+
+    entity: Entity
 
 
 @dataclass(frozen=True)
@@ -95,3 +155,41 @@ class TouchEnded:
 
     entity: Entity
     other: Entity
+
+
+def is_valid_size(radius: float, width: float, height: float) -> bool:
+    """Whether these fields of a `Collider` describe either a circle or a box."""
+    if width == 0 and height == 0:
+        return 0 <= radius <= EXTENT
+    return radius == 0 and MIN_SIDE <= width <= EXTENT and MIN_SIDE <= height <= EXTENT
+
+
+def size_error(name: str, radius: float, width: float, height: float) -> EngineError:
+    """The error for a `Collider` that fails `is_valid_size`."""
+    if width == 0 and height == 0:
+        return EngineError(f"{name} has radius {radius}; give 0 to {EXTENT:,.0f} pixels")
+    return EngineError(
+        f"{name} has radius {radius}, width {width} and height {height}; a box needs radius 0, "
+        f"and sides of {MIN_SIDE} to {EXTENT:,.0f} pixels"
+    )
+
+
+def checked_outline(points: Iterable[Sequence[float]], name: str = "a Solid") -> tuple[Point, ...]:
+    """A solid's points as a tuple. Raises an `EngineError` if they are not an outline."""
+    try:
+        outline = tuple((float(x), float(y)) for x, y in points)
+    except (TypeError, ValueError):
+        outline = ()
+    if len(set(outline)) < 2 or not all(abs(x) <= EXTENT >= abs(y) for x, y in outline):
+        raise EngineError(
+            f"{name} has the points {points!r}; give two or more different (x, y) pairs, within "
+            f"{EXTENT:,.0f} pixels of its Transform"
+        )
+    return outline
+
+
+def _check_sides(kind: str, width: float, height: float) -> None:
+    if not (MIN_SIDE <= width <= EXTENT and MIN_SIDE <= height <= EXTENT):
+        raise EngineError(
+            f"a {kind}.box is {width} by {height}; give sides of {MIN_SIDE} to {EXTENT:,.0f} pixels"
+        )

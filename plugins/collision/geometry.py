@@ -1,12 +1,21 @@
-"""A circle and one wall, as pure functions.
+"""Distance and time of impact between a circle and one wall, as pure functions.
 
 A wall is a segment from (x1, y1) to (x2, y2). A circle touches it when its centre is `reach` from
 that segment: its radius plus half the wall's width.
 """
 
 from math import inf, sqrt
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
 
 from plugins.collision.components import Point, Wall
+
+Floats: TypeAlias = NDArray[np.float64]
+Ints: TypeAlias = NDArray[np.int64]
+Bools: TypeAlias = NDArray[np.bool_]
+Segment: TypeAlias = tuple[float, float, float, float]
 
 SLOP = 1e-6
 """Pixels of overlap that count as touching, so that rounding never snags a circle."""
@@ -16,8 +25,6 @@ GRAZE = 1e-9
 
 MIN_RADIUS = 1e-3
 """A point is swept as a circle of this size, so that it is always on one side of a line."""
-
-Segment = tuple[float, float, float, float]
 
 
 def closest_point(x: float, y: float, wall: Wall) -> Point:
@@ -49,8 +56,14 @@ def dot(a: Point, b: Point) -> float:
     return a[0] * b[0] + a[1] * b[1]
 
 
+def deflect(vector: Point, normal: Point, times: float) -> Point:
+    """Remove the part of a vector that heads into a wall: once to slide, twice to bounce."""
+    into = min(dot(vector, normal), 0.0) * times
+    return vector[0] - into * normal[0], vector[1] - into * normal[1]
+
+
 def unit(dx: float, dy: float) -> tuple[float, float, float]:
-    """A vector's length and direction, without overflow. No length points down."""
+    """A vector's length and direction, without overflow. A zero vector points down."""
     scale = max(abs(dx), abs(dy))
     if scale == 0:
         return 0.0, 0.0, 1.0
@@ -72,7 +85,32 @@ def separation(x: float, y: float, segment: Segment) -> tuple[float, float, floa
     return (across, ey, -ex) if across >= 0 else (-across, -ey, ex)
 
 
-def contact(
+def circle_distance(
+    x: float, y: float, segment: Segment, half: float
+) -> tuple[float, float, float]:
+    """`separation` for a wall that is `half` thick on each side. A variant replaces this."""
+    return separation(x, y, segment)
+
+
+def cast_circle(
+    x: float,
+    y: float,
+    ux: float,
+    uy: float,
+    length: float,
+    radius: float,
+    segment: Segment,
+    half: float,
+) -> tuple[float, float, float]:
+    """`impact_distance`, and the normal at the impact. A variant replaces this."""
+    travel = impact_distance(x, y, ux, uy, length, radius + half, segment)
+    if travel == inf:
+        return inf, 0.0, 0.0
+    _, nx, ny = separation(x + ux * travel, y + uy * travel, segment)
+    return travel, nx, ny
+
+
+def impact_distance(
     x: float, y: float, ux: float, uy: float, length: float, reach: float, segment: Segment
 ) -> float:
     """How far a circle goes in direction (ux, uy) until a wall is in its way; else infinity.

@@ -1,175 +1,356 @@
-"""Finding the walls near a place: uniform grids of several cell sizes, in one hash table.
+"""Broad phase for walls: a hierarchical spatial hash, built with NumPy and read by kernels.
 
-Hashing makes empty space free. A wall too long for the finest grid goes in a coarser one. Each
-wall is listed in every cell within a margin of it, so that a small, slow circle reads one cell.
+Each level is a uniform grid, hashed so that empty space costs nothing. A wall too long for the
+finest level goes in a coarser one. A wall is listed in every cell within a margin of it, so that
+a small, slow collider reads one cell.
+
+Walls that have changed since the last full build are in levels of their own, which are rebuilt
+on each change. So a moving platform costs the same on a large map as on a small one.
 """
 
-from math import floor
-from typing import NamedTuple
+from itertools import zip_longest
+from math import floor, inf
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine import kernel
 from plugins.collision.components import EXTENT
-from plugins.collision.geometry import Segment
+from plugins.collision.geometry import Bools, Floats, Ints, distance_squared
+from plugins.collision.segments import (
+    ENDS,
+    FLAGS,
+    HALF_WIDTH,
+    NO_WALLS,
+    OWNER,
+    SOLID,
+    X1,
+    X2,
+    Y1,
+    Y2,
+    changed_rows,
+    segment_at,
+)
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
+Bounds: TypeAlias = tuple[float, float, float, float]
+"""Left, top, right and bottom."""
+
+MOVING = 8
+"""Beside a wall table's flags, for `gather` to skip: the walls of `Grid.movers`."""
+
+_SCALE, _FIRST_BUCKET, _MASK = range(3)  # the columns of `Grid.levels`
 
 _MARGIN = 0.25  # of a cell
-_MAX_SPAN = 128  # cells along one wall
+_MAX_SPAN = 128  # cells along one wall, unless that would pass `_ITEM_BUDGET`
 _MAX_THICKNESS = 4  # cells across it
-_COARSER = 8.0  # from one grid to the next
-END = -1
-"""In place of a link, where a chain ends."""
+_COARSER = 8.0  # from one level to the next
+_ITEM_BUDGET = 4_000_000  # entries of `Grid.items`, beyond `_ITEMS_PER_WALL`
+_ITEMS_PER_WALL = 8
+_FEW = 8  # changed walls that are quicker to scan than to hash
+_MAX_CELLS_ACROSS = 4  # of a move in `mark_near`; a longer one is quicker to sweep than to rule out
 
 
 class Grid(NamedTuple):
-    """Chains of the walls in each cell. A wall is known by its row."""
+    """The spatial hash, as kernels read it."""
 
-    shapes: Floats
-    """For each row: x1, y1, x2, y2 and width."""
-    entities: Ints
-    """For each row, the wall's entity."""
-    rows: Ints
-    """The rows that hold a wall."""
-    scales: Floats
-    """Cells to a pixel, for each grid in use."""
-    heads: Ints
-    """The first link of each bucket's chain; and last of all, of the chain of spare links."""
-    links: Ints
-    """For each link: a wall, and the next link."""
+    walls: Floats
+    """A wall table."""
+    levels: Floats
+    """For each level: cells to a pixel, its first bucket, and its number of buckets less one."""
+    starts: NDArray[np.int32]
+    """Where each bucket begins in `items`. It ends where the next begins."""
+    items: NDArray[np.int32]
+    """Rows of `walls`."""
     found: Ints
     """Where `gather` leaves its answer."""
+    movers: Ints
+    """The entities whose walls moved in this tick, ascending."""
 
 
-def build(shapes: Floats, entities: Ints, rows: Ints) -> Grid:
-    """A grid of these walls, with room for as many again."""
-    scales = _scales_for(shapes[rows], 1 / _cell_size(shapes[rows]))
-    count = 2 * _links_needed(shapes[rows], scales) + 64
-    heads = np.full(2 ** count.bit_length() // 2 + 1, END)
-    links = np.column_stack((np.zeros(count, np.int64), np.arange(count) - 1))
-    heads[-1] = count - 1
-    found = np.zeros(2 * len(rows) + 16, np.int64)
-    distinct = sorted(set(scales.tolist()), reverse=True)  # np.unique would import numpy.ma
-    grid = Grid(shapes, entities, rows, np.array(distinct, scales.dtype), heads, links, found)
-    # This runs once, so it takes a great many walls to repay loading the compiler.
-    (_relink if len(rows) > 20_000 else _relink.plain)(rows, grid, True)
-    return grid
+class GridBuilder:
+    """Keeps a `Grid` up to date with a list of wall tables."""
+
+    def __init__(self) -> None:
+        self._rebuild([])
+
+    def update(self, tables: list[Floats]) -> Grid:
+        """The grid of these tables. An earlier grid is no longer valid.
+
+        The list and the tables are compared by identity first, so they must never change.
+        """
+        if tables is self._tables:
+            return self._grid
+        changes, first_row = [], 0
+        for table, built, previous, changed in zip_longest(
+            tables, self._built_from, self._tables, self._changes, fillvalue=NO_WALLS
+        ):
+            if table is previous:
+                self._wasted += len(changed)
+            else:
+                rows = changed_rows(table, built)
+                owners = self._grid.walls[first_row : first_row + len(built), OWNER]
+                owners[:] = built[:, OWNER]
+                owners[rows[rows < len(built)]] = 0
+                changed = table[rows[rows < len(table)]]
+                changed = changed[changed[:, OWNER] != 0]
+            changes.append(changed)
+            first_row += len(built)
+        self._tables, self._changes = tables, changes
+        changed, size = np.concatenate([NO_WALLS, *changes]), len(self._base.walls)
+        if not size or len(changed) > max(_FEW, size / 4) or self._wasted > 10 * size + 1000:
+            self._rebuild(tables)
+        else:
+            self._append(changed)
+        return self._grid
+
+    def _rebuild(self, tables: list[Floats]) -> None:
+        self._tables = self._built_from = tables
+        self._changes: list[Floats] = []
+        """For each table, its walls that are not as in the last full build."""
+        self._wasted = 0
+        """How many times a changed wall has been hashed again although it had come to rest."""
+        self._grid = self._base = self._buffers = _build(np.concatenate([NO_WALLS, *tables]))
+
+    def _append(self, changed: Floats) -> None:
+        """Put the changed walls' own levels after those of the last full build."""
+        base, extra = self._base, _build(changed) if len(changed) > _FEW else _one_bucket(changed)
+        first_row, first_bucket, first_item = len(base.walls), len(base.starts), len(base.items)
+        walls = _written(self._buffers.walls, first_row, changed)
+        starts = _written(self._buffers.starts, first_bucket, extra.starts + first_item)
+        items = _written(self._buffers.items, first_item, extra.items + first_row)
+        found = _written(self._buffers.found, len(base.found), extra.found)
+        levels = np.concatenate((base.levels, extra.levels + np.array([0, first_bucket, 0])))
+        self._buffers = Grid(walls, levels, starts, items, found, base.movers)
+        self._grid = self._buffers._replace(walls=walls[: first_row + len(changed)])
 
 
-def revise(grid: Grid, shapes: Floats, entities: Ints, rows: Ints, changed: Ints) -> Grid:
-    """The grid after the walls at `changed` rows were added, moved or removed."""
-    revised = grid._replace(shapes=shapes, entities=entities, rows=rows)
-    if len(rows) <= len(grid.found):
-        before = changed[changed < len(grid.entities)]
-        _relink(before[grid.entities[before] != 0], grid, False)
-        if _relink(changed[entities[changed] != 0], revised, True):
-            return revised
-    return build(shapes, entities, rows)
+def _written(buffer: NDArray[Any], start: int, values: NDArray[Any]) -> NDArray[Any]:
+    """The buffer with `values` from `start` on: the same array if they fit, else a longer one."""
+    if start + len(values) > len(buffer):
+        return np.concatenate((buffer[:start], values, values))
+    buffer[start : start + len(values)] = values
+    return buffer
 
 
-def shape_of(shapes: Floats, wall: int) -> tuple[Segment, float]:
-    """A wall's centre line, and half its width."""
-    x1, y1 = float(shapes[wall, 0]), float(shapes[wall, 1])
-    x2, y2 = float(shapes[wall, 2]), float(shapes[wall, 3])
-    return (x1, y1, x2, y2), float(shapes[wall, 4]) / 2
+def _one_bucket(walls: Floats) -> Grid:
+    count = len(walls)
+    levels = np.array([[1e-30, 0, 0]])[:count]
+    starts, items = np.array([0, count], np.int32), np.arange(count, dtype=np.int32)
+    return Grid(walls, levels, starts, items, np.zeros(count, np.int64), np.zeros(0, np.int64))
 
 
-def cells(middle: float, half: float, scale: float) -> tuple[int, int]:
-    """The first and last cell to read, given that the walls are listed with a margin."""
-    spread = max(half * scale - _MARGIN, 0.0)
-    low, high = middle * scale - spread, middle * scale + spread
-    edge = 2 * EXTENT
-    return floor(min(max(low, -edge), edge)), floor(min(max(high, -edge), edge))
+def _build(table: Floats) -> Grid:
+    rows = table[:, OWNER].nonzero()[0]
+    walls = table[rows]
+    scales = _choose_scales(walls)
+    levels, entries, buckets = [], [np.zeros(0, np.int64)], 0
+    while len(rows):
+        scale = scales.max()
+        here = scales == scale
+        which, columns, lines = _rasterize(walls[here] * scale)
+        mask = 2 ** (2 * len(which)).bit_length() - 1
+        entries.append((buckets + _hash(columns, lines, mask)) << 32 | rows[here][which])
+        levels.append((scale, buckets, mask))
+        buckets += mask + 1
+        rows, walls, scales = rows[~here], walls[~here], scales[~here]
+    listed = np.sort(np.concatenate(entries))
+    starts = np.zeros(buckets + 1, np.int32)
+    np.cumsum(np.bincount(listed >> 32, minlength=buckets), out=starts[1:])
+    items = listed.astype(np.int32)  # the low half
+    found, movers = np.zeros(len(table) + 16, np.int64), np.zeros(0, np.int64)
+    return Grid(table, np.array(levels, float).reshape(-1, 3), starts, items, found, movers)
 
 
-def bucket_of(heads: int, level: int, column: int, line: int) -> int:
-    """Where a cell's chain begins, among this many `Grid.heads`."""
-    mixed = column * 2_654_435_761 + line * 2_246_822_519 + level * 3_266_489_917
-    return (mixed >> 12) & (heads - 2)
+def _choose_scales(walls: Floats) -> Floats:
+    """For each wall, the scale of the finest level that can take it within the budget."""
+    if not len(walls):
+        return np.zeros(0)
+    across, down = abs(walls[:, X2] - walls[:, X1]), abs(walls[:, Y2] - walls[:, Y1])
+    lengths, widths = np.maximum(across, down), 2 * walls[:, HALF_WIDTH]
+    scales, span = np.full(len(walls), 1 / _cell_size(walls)), _MAX_SPAN
+    while True:
+        sizes = np.maximum(lengths / span, widths / min(_MAX_THICKNESS, span))
+        while (too_fine := sizes * scales > 1).any():
+            scales[too_fine] /= _COARSER
+        girth = widths * scales + 2 * _MARGIN + 1
+        items = (girth * ((across + down) * scales + girth)).sum()
+        if items <= _ITEM_BUDGET + _ITEMS_PER_WALL * len(walls) or span == 1:
+            return scales
+        span //= 2
 
 
-@kernel(large=100)
-def _relink(walls: Ints, grid: Grid, adding: bool) -> bool:
-    """Add walls to their cells, or take them out. False if the grid has no room for them."""
-    for wall in walls:
-        (x1, y1, x2, y2), half = shape_of(grid.shapes, wall)
-        size = max(abs(x2 - x1) / _MAX_SPAN, abs(y2 - y1) / _MAX_SPAN, 2 * half / _MAX_THICKNESS)
-        level = 0
-        while size * grid.scales[level] > 1:
-            level += 1
-            if level == len(grid.scales):
-                return False
-        scale = float(grid.scales[level])
-        line = (x1 * scale, y1 * scale, x2 * scale, y2 * scale)
-        pad = half * scale + _MARGIN + 1e-4  # a little more, against rounding
-        for column in range(floor(min(x1, x2) * scale - pad), floor(max(x1, x2) * scale + pad) + 1):
-            top, bottom = _heights(line, column - pad, column + 1 + pad)
-            for cell in range(floor(top - pad), floor(bottom + pad) + 1):
-                bucket = bucket_of(len(grid.heads), level, column, cell)
-                if not adding:
-                    _unlink(grid, bucket, wall)
-                elif not _link(grid, bucket, wall):
-                    return False
-    return True
-
-
-def _heights(segment: Segment, left: float, right: float) -> tuple[float, float]:
-    """The least and greatest y of the part of a segment between two values of x."""
-    x1, y1, x2, y2 = segment
-    if abs(x2 - x1) > 1e-6:
-        start = min(max((left - x1) / (x2 - x1), 0.0), 1.0)
-        end = min(max((right - x1) / (x2 - x1), 0.0), 1.0)
-        y1, y2 = y1 + start * (y2 - y1), y1 + end * (y2 - y1)
-    return min(y1, y2), max(y1, y2)
-
-
-def _link(grid: Grid, bucket: int, wall: int) -> bool:
-    link = grid.heads[-1]
-    if link == END:
-        return False
-    grid.heads[-1] = grid.links[link, 1]
-    grid.links[link, 0], grid.links[link, 1] = wall, grid.heads[bucket]
-    grid.heads[bucket] = link
-    return True
-
-
-def _unlink(grid: Grid, bucket: int, wall: int) -> None:
-    first = link = grid.heads[bucket]
-    while grid.links[link, 0] != wall:
-        link = grid.links[link, 1]
-    grid.links[link, 0] = grid.links[first, 0]  # so that it is the first link which is freed
-    grid.heads[bucket] = grid.links[first, 1]
-    grid.links[first, 1] = grid.heads[-1]
-    grid.heads[-1] = first
-
-
-def _cell_size(shapes: Floats) -> float:
-    """The usual gap between walls, but not far from their usual length. Strays do not count."""
-    if not len(shapes):
-        return 1.0
-    starts, ends = shapes[:, :2], shapes[:, 2:4]
-    length = np.sort(abs(ends - starts).max(axis=1))[len(shapes) // 2]
+def _cell_size(walls: Floats) -> float:
+    """The median gap between walls, but not far from their median length."""
+    sample = walls[:: len(walls) // 4096 + 1, ENDS]
+    starts, ends = sample[:, :2], sample[:, 2:]
+    length = np.sort(abs(ends - starts).max(axis=1))[len(sample) // 2]
     middles = np.sort(starts + ends, axis=0) / 2
-    width, height = middles[len(shapes) * 3 // 4] - middles[len(shapes) // 4]
-    gap = 2 * np.sqrt(width * height / len(shapes))
-    return float(max(min(gap, max(length, 32)), length / 4, 1))
+    width, height = middles[len(sample) * 3 // 4] - middles[len(sample) // 4]
+    gap = 2 * np.sqrt(width * height / len(walls))
+    return float(max(min(gap, max(length, 32)), min(length / 4, 64), length / _MAX_SPAN, 8))
 
 
-def _scales_for(shapes: Floats, finest: float) -> Floats:
-    """For each wall, the scale of the finest grid that can take it."""
-    spans = abs(shapes[:, 2:4] - shapes[:, :2]).max(axis=1)
-    sizes = np.maximum(spans / _MAX_SPAN, shapes[:, 4] / _MAX_THICKNESS)
-    scales = np.full(len(shapes), finest)
-    while (too_fine := sizes * scales > 1).any():
-        scales[too_fine] /= _COARSER
-    return scales if len(scales) else np.array([finest])
+def _rasterize(walls: Floats) -> tuple[Ints, Ints, Ints]:
+    """For walls measured in cells: the wall, column and line of each cell within the margin."""
+    x1, y1, x2, y2 = walls[:, ENDS].T
+    pad = walls[:, HALF_WIDTH] + _MARGIN + 1e-4  # a little more, against rounding
+    which, columns = _ranges(np.minimum(x1, x2) - pad, np.maximum(x1, x2) + pad)
+    x1, y1, dx, dy, pad = x1[which], y1[which], (x2 - x1)[which], (y2 - y1)[which], pad[which]
+    upright = abs(dx) <= 1e-6
+    dx[upright] = 1
+    a = y1 + dy * np.where(upright, 0, ((columns - pad - x1) / dx).clip(0, 1))
+    b = y1 + dy * np.where(upright, 1, ((columns + 1 + pad - x1) / dx).clip(0, 1))
+    strips, lines = _ranges(np.minimum(a, b) - pad, np.maximum(a, b) + pad)
+    return which[strips], columns[strips], lines
 
 
-def _links_needed(shapes: Floats, scales: Floats) -> int:
-    """An upper bound, which follows from how `_relink` walks a wall."""
-    across, down = (abs(shapes[:, 2:4] - shapes[:, :2]) * scales[:, None]).T
-    girth = shapes[:, 4] * scales + 2 * _MARGIN + 2.01
-    return int((girth * (across + down + girth)).sum())
+def _ranges(lows: Floats, highs: Floats) -> tuple[Ints, Ints]:
+    """Each whole number from `floor(low)` to `floor(high)`, after the index of its range."""
+    first = np.floor(lows).astype(np.int64)
+    counts = np.floor(highs).astype(np.int64) - first + 1
+    which = np.arange(len(first)).repeat(counts)
+    return which, np.arange(len(which)) + (first + counts - counts.cumsum())[which]
+
+
+def _hash(column: Any, line: Any, mask: int) -> Any:
+    """The bucket of a cell within its level. It takes whole numbers, or arrays of them."""
+    return (column * 2_654_435_761 + line * 2_246_822_519) >> 12 & mask
+
+
+def _cell_range(low: float, high: float, scale: float) -> tuple[int, int]:
+    """The first and last cell to read for a range, given that walls are listed with a margin."""
+    edge = 2 * EXTENT
+    low, high = min(max(low * scale, -edge), edge), min(max(high * scale, -edge), edge)
+    middle = (low + high) / 2
+    return floor(min(low + _MARGIN, middle)), floor(max(high - _MARGIN, middle))
+
+
+def gather(grid: Grid, box: Bounds, skip: int, entity: int) -> int:
+    """Put the rows of the walls whose bounds enter a box in `grid.found`, and return how many.
+
+    It leaves out walls with any flag of `skip`, and the `Solid` of `entity`. A row may repeat.
+    """
+    walls, levels, starts, items, found, movers = grid
+    count = 0
+    for level in range(len(levels)):
+        scale, mask = float(levels[level, _SCALE]), int(levels[level, _MASK])
+        left, right = _cell_range(box[0], box[2], scale)
+        top, bottom = _cell_range(box[1], box[3], scale)
+        if (right - left + 1) * (bottom - top + 1) > len(walls):
+            return _gather_by_scanning(walls, found, movers, box, skip, entity)
+        first_bucket = int(levels[level, _FIRST_BUCKET])
+        for column in range(left, right + 1):
+            for line in range(top, bottom + 1):
+                bucket = first_bucket + _hash(column, line, mask)
+                for item in range(starts[bucket], starts[bucket + 1]):
+                    row = int(items[item])
+                    repeated = count > 0 and found[count - 1] == row
+                    if not repeated and _is_wanted(walls, movers, row, box, skip, entity):
+                        if count == len(found):
+                            return _gather_by_scanning(walls, found, movers, box, skip, entity)
+                        found[count] = row
+                        count += 1
+    return count
+
+
+def _gather_by_scanning(
+    walls: Floats,
+    found: Ints,
+    movers: Ints,
+    box: Bounds,
+    skip: int,
+    entity: int,
+) -> int:
+    count = 0
+    for row in range(len(walls)):
+        if _is_wanted(walls, movers, row, box, skip, entity):
+            found[count] = row
+            count += 1
+    return count
+
+
+def _is_wanted(
+    walls: Floats,
+    movers: Ints,
+    row: int,
+    box: Bounds,
+    skip: int,
+    entity: int,
+) -> bool:
+    half, y1, y2 = float(walls[row, HALF_WIDTH]), float(walls[row, Y1]), float(walls[row, Y2])
+    top, bottom = box[1] - half, box[3] + half
+    if (y1 < top and y2 < top) or (y1 > bottom and y2 > bottom):
+        return False
+    x1, x2, left, right = float(walls[row, X1]), float(walls[row, X2]), box[0] - half, box[2] + half
+    if (x1 < left and x2 < left) or (x1 > right and x2 > right):
+        return False
+    owner, flags = int(walls[row, OWNER]), int(walls[row, FLAGS])
+    if owner == 0 or flags & skip or (owner == entity and flags & SOLID):
+        return False
+    return not (skip & MOVING and is_mover(movers, owner))
+
+
+def is_mover(movers: Ints, entity: int) -> bool:
+    """Whether an entity is among `Grid.movers`, by binary search."""
+    low, high = 0, len(movers)
+    while low < high:
+        middle = (low + high) // 2
+        if movers[middle] < entity:
+            low = middle + 1
+        else:
+            high = middle
+    return low < len(movers) and bool(movers[low] == entity)
+
+
+def first_cell_size(grid: Grid) -> float:
+    """The side of a cell of the finest level, in pixels."""
+    return 1 / float(grid.levels[0, _SCALE]) if len(grid.levels) else inf
+
+
+@kernel(large=200)
+def mark_near(moves: Floats, radii: Floats, grid: Grid, near: Bools) -> None:
+    """Set `near` for at least those circles that touch a wall on their move (x1, y1, x2, y2).
+
+    A circle with a negative radius is skipped. All the buckets are read side by side, an item at
+    a time: reading one to its end costs a mispredicted branch for each circle.
+    """
+    walls, levels, starts, items, _, _ = grid
+    pending = np.empty((len(moves) * _MAX_CELLS_ACROSS**2, 3), np.int32)  # circle, item, end
+    for level in range(len(levels)):
+        scale, mask = float(levels[level, _SCALE]), int(levels[level, _MASK])
+        first_bucket, count = int(levels[level, _FIRST_BUCKET]), 0
+        for number in range(len(moves)):
+            if near[number] or radii[number] < 0:
+                continue
+            x, y, radius = _bounding_circle(moves, number, float(radii[number]))
+            if not abs(x) + abs(y) + radius < inf:
+                continue
+            left, right = _cell_range(x - radius, x + radius, scale)
+            top, bottom = _cell_range(y - radius, y + radius, scale)
+            if max(right - left, bottom - top) >= _MAX_CELLS_ACROSS:
+                near[number] = True
+                continue
+            for column in range(left, right + 1):
+                for line in range(top, bottom + 1):
+                    bucket = first_bucket + _hash(column, line, mask)
+                    item, end = starts[bucket], starts[bucket + 1]
+                    pending[count, 0], pending[count, 1], pending[count, 2] = number, item, end
+                    count += int(item < end)
+        while count:
+            previous, count = count, 0
+            for index in range(previous):
+                number, item, end = pending[index, 0], pending[index, 1], pending[index, 2]
+                x, y, radius = _bounding_circle(moves, number, float(radii[number]))
+                row = items[item]
+                reach = radius + float(walls[row, HALF_WIDTH])
+                near[number] |= distance_squared(x, y, segment_at(walls, row)) < reach * reach
+                pending[count, 0], pending[count, 1], pending[count, 2] = number, item + 1, end
+                count += int(item + 1 < end)
+
+
+def _bounding_circle(moves: Floats, number: int, radius: float) -> tuple[float, float, float]:
+    """A circle that contains a moving circle all along its move."""
+    x, y = float(moves[number, 0]), float(moves[number, 1])
+    dx, dy = (float(moves[number, 2]) - x) / 2, (float(moves[number, 3]) - y) / 2
+    return x + dx, y + dy, radius + abs(dx) + abs(dy)

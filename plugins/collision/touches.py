@@ -1,26 +1,33 @@
-"""Events when colliders that asked for it meet."""
+"""`Touch` and `TouchEnded` events for the colliders that asked for them."""
 
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, TypeVar
 
 import numpy as np
 
-from engine import AutoResource, Batch, EngineError, Entity, Events, Transient
+from engine import AutoResource, Batch, EngineError, Events
 from plugins.collision.components import Collider, Touch, TouchEnded
-from plugins.collision.grid import Floats, Ints
-from plugins.collision.meetings import meetings
-from plugins.collision.paths import Paths
+from plugins.collision.geometry import Bools, Floats, Ints
+from plugins.collision.paths import BEGIN_TIME, BEGIN_X, END_TIME, END_X, END_Y, Paths
+from plugins.collision.segments import read_only
+from plugins.collision.sweep_and_prune import FIRST, LASTING, SECOND, WHEN, find_impacts
 from plugins.collision.walls import Walls
 from plugins.movement import Transform
 
-Pair = tuple[Entity, Entity]
+E = TypeVar("E", Touch, TouchEnded)
+
+MAX_IMPACTS = 5_000_000
+"""In one tick. Two colliders that both ask for each other count twice."""
 
 
-class Touching(AutoResource, Transient):
+class Touching(AutoResource):
     """The colliders that touched when the latest tick ended."""
 
+    __state__ = None
+
     def __init__(self) -> None:
-        self.pairs: dict[Pair, Pair] = {}
-        """From the two entities, older first, to the same two as their `Touch` gave them."""
+        self.pairs: Ints = np.zeros((0, 2), np.int64)
+        """The two entities as their `Touch` gave them, in order of `_keys`."""
 
 
 def detect_touches(
@@ -32,61 +39,99 @@ def detect_touches(
     ended: Events[TouchEnded],
 ) -> None:
     """Send `Touch` for colliders that met anywhere along this tick's moves, and `TouchEnded`."""
-    if walls.paused or not (touching.pairs or any(colliders[Collider].touches.values)):
+    if walls.paused or not (len(touching.pairs) or any(colliders[Collider].touches.values)):
         return
-    before, touching.pairs = touching.pairs, {}
-    new: dict[Pair, Pair] = {}
-    found = _meetings(colliders, paths)
-    for entity, other, _, lasting in found[np.lexsort(found.T[[1, 2, 0]])].tolist():
-        pair = (int(entity), int(other))
-        key = pair if entity < other else pair[::-1]
-        pair = before.get(key) or new.setdefault(key, pair)
-        if lasting:
-            touching.pairs[key] = pair
-    parted = sorted(pair for key, pair in (before | new).items() if key not in touching.pairs)
-    if new:
-        began.send_all(Touch(*pair) for pair in new.values())
-    if parted:
-        ended.send_all(TouchEnded(*pair) for pair in parted)
+    before, impacts = touching.pairs, _impacts(colliders, paths)
+    if not len(before) and not len(impacts):
+        return
+    pairs = impacts[:, FIRST : SECOND + 1].astype(np.int64)
+    keys = _keys(pairs)
+    fresh = np.flatnonzero(~_contains(_keys(before), keys))
+    known = before
+    if len(fresh):
+        # Each entity's touches come in order of time, and a pair only the first time that it does.
+        fresh = fresh[np.lexsort((pairs[fresh, 1], impacts[fresh, WHEN], pairs[fresh, 0]))]
+        by_key = keys[fresh].argsort(kind="stable")
+        firsts = by_key[np.diff(keys[fresh[by_key]], prepend=-1) != 0]
+        new = pairs[fresh[np.sort(firsts)]]
+        began.send_all(_events(Touch, new))
+        known = np.concatenate((before, new))
+        known = known[_keys(known).argsort()]
+    lasting = _contains(np.sort(keys[impacts[:, LASTING] != 0]), _keys(known))
+    touching.pairs, parted = read_only(known[lasting]), known[~lasting]
+    if len(parted):
+        ended.send_all(_events(TouchEnded, parted[np.lexsort((parted[:, 1], parted[:, 0]))]))
 
 
-def _meetings(colliders: Batch[Transform, Collider], paths: Paths) -> Floats:
-    """Rows of the entity that asked, the one it met, when, and whether they still touch."""
-    circle = colliders[Collider]
-    wishes = [_layers(touches) for touches in circle.touches.values]
-    rows, legs = _legs(colliders, paths)
-    entities, layers = colliders.owners[rows], circle.layer.whole[rows]
-    found = [np.zeros((0, 4))]
-    for code, layer in enumerate(circle.layer.values):
-        asks = np.array([layer in wish for wish in wishes], bool)
-        if not asks.any():
+def _events(kind: type[E], pairs: Ints) -> Iterator[E]:
+    for entity, other in pairs.tolist():
+        yield kind(entity, other)
+
+
+def _keys(pairs: Ints) -> Ints:
+    """One number for each pair, whichever of the two comes first."""
+    keys: Ints = np.minimum(pairs[:, 0], pairs[:, 1]) << 32 | np.maximum(pairs[:, 0], pairs[:, 1])
+    return keys
+
+
+def _contains(ascending: Ints, keys: Ints) -> Bools:
+    if not len(ascending):
+        return np.zeros(len(keys), bool)
+    found: Bools = ascending.take(ascending.searchsorted(keys), mode="clip") == keys
+    return found
+
+
+def _impacts(colliders: Batch[Transform, Collider], paths: Paths) -> Floats:
+    """The impacts of this tick, with the entity that asked as FIRST and the other as SECOND."""
+    shape = colliders[Collider]
+    wanted = [_layers(touches) for touches in shape.touches.values]
+    rows, parts = _segments(colliders, paths)
+    entities, layers = colliders.owners[rows], shape.layer.whole[rows]
+    found, room = [np.zeros((0, LASTING + 1))], MAX_IMPACTS
+    for code, layer in enumerate(shape.layer.values):
+        asks = [layer in each for each in wanted]
+        if not any(asks):
             continue
-        ours, theirs = asks[circle.touches.whole[rows]], layers == code
-        if ours.any() and theirs.any():
-            met = meetings(legs[ours], legs[theirs])
-            met[:, 0] = entities[ours][met[:, 0].astype(np.int64)]
-            met[:, 1] = entities[theirs][met[:, 1].astype(np.int64)]
-            found.append(met[met[:, 0] != met[:, 1]])
+        askers, targets = np.array(asks)[shape.touches.whole[rows]], layers == code
+        if askers.any() and targets.any():
+            met = find_impacts(parts[askers], parts[targets], room)
+            if (room := room - len(met)) < 0:
+                raise EngineError(
+                    f"colliders touch those of layer {layer!r} more than {MAX_IMPACTS:,} times in "
+                    "one tick; spread them out, or have fewer of them ask for touches"
+                )
+            met[:, FIRST] = entities[askers][met[:, FIRST].astype(np.int64)]
+            met[:, SECOND] = entities[targets][met[:, SECOND].astype(np.int64)]
+            found.append(met[met[:, FIRST] != met[:, SECOND]])
     return np.concatenate(found)
 
 
-def _legs(colliders: Batch[Transform, Collider], paths: Paths) -> tuple[Ints, Floats]:
-    """Each leg's row, and the legs. A collider not where the sweep left it has jumped there."""
-    at, circle = colliders
+def _segments(colliders: Batch[Transform, Collider], paths: Paths) -> tuple[Ints, Floats]:
+    """The row of each path segment, and the segments with their colliders' sizes.
+
+    A collider that is not where the sweep left it has jumped, and stands still all the tick.
+    """
+    at, shape = colliders
     rows, x, y = colliders.rows, at.x.whole, at.y.whole
     swept = np.zeros(len(x), bool)
+    part_rows, parts = np.zeros(0, np.int64), np.zeros((0, END_Y + 1))
     if not paths.searched:
         paths.searched, old = True, paths.rows
-        swept[old] = (x[old] == paths.ends[:, 2]) & (y[old] == paths.ends[:, 3])
+        swept[old] = (x[old] == paths.moves[:, 2]) & (y[old] == paths.moves[:, 3])
         if old is not rows:
             swept[old] &= colliders.find(paths.entities) == old
-    numbers, legs = paths.legs()
-    leg_rows, still = paths.rows[numbers], rows[~swept[rows]]
+        numbers, parts = paths.segments()
+        part_rows = old[numbers]
+        if paths.carried is not None:  # spread each carry or push over the tick
+            for time, place in ((BEGIN_TIME, BEGIN_X), (END_TIME, END_X)):
+                parts[:, place : place + 2] -= paths.carried[numbers] * (1 - parts[:, time, None])
+    still = rows[~swept[rows]]
     if len(still) or paths.rows is not rows:
-        kept, zeros = swept[leg_rows], np.zeros(len(still))
+        kept, zeros = swept[part_rows], np.zeros(len(still))
         stays = np.column_stack((zeros, x[still], y[still], zeros + 1, x[still], y[still]))
-        leg_rows, legs = np.concatenate((leg_rows[kept], still)), np.vstack((legs[kept], stays))
-    return leg_rows, np.column_stack((legs, circle.radius.whole[leg_rows]))
+        part_rows, parts = np.concatenate((part_rows[kept], still)), np.vstack((parts[kept], stays))
+    halves = (shape.width.whole[part_rows] / 2, shape.height.whole[part_rows] / 2)
+    return part_rows, np.column_stack((parts, shape.radius.whole[part_rows], *halves))
 
 
 def _layers(touches: Any) -> tuple[str, ...]:

@@ -1,31 +1,79 @@
-"""The resource that answers questions about the walls, and notices when they change."""
+"""All the walls of a world, from `Wall`s, `Solid`s and wall sources, and noticing their changes."""
 
-from typing import Protocol, Self
+from collections.abc import Callable, Iterable
+from operator import is_
+from typing import Protocol, Self, TypeAlias
 
 import numpy as np
 
-from engine import AutoResource, EngineError, Transient, World
-from plugins.collision import geometry, grid, kernels, queries
+from engine import AutoResource, Cache, EngineError, Transient, World
+from plugins.collision import casting, depenetration, geometry, responses
+from plugins.collision.casting import CastCircle, Contact, Ray, Shape
 from plugins.collision.components import EXTENT, Wall
-from plugins.collision.grid import Floats, Ints
-from plugins.collision.responses import Contact, Neighbour
+from plugins.collision.depenetration import CircleDistance
+from plugins.collision.geometry import MIN_RADIUS, Bools, Floats, Ints
+from plugins.collision.grid import Grid, GridBuilder, mark_near
+from plugins.collision.paths import Colliders
+from plugins.collision.segments import (
+    ENDS,
+    FLAGS,
+    HALF_WIDTH,
+    NO_WALLS,
+    ONE_WAY,
+    OWNER,
+    PLAIN,
+    Segments,
+    changed_rows,
+    from_table,
+    read_only,
+    to_table,
+)
+from plugins.collision.solids import SolidEdges
+
+WallSource: TypeAlias = Callable[[World], Iterable[Segments]]
 
 
 class Variant(Protocol):
-    """Another library's geometry, in place of the grid's. See `queries` for the two questions."""
+    """Another library's geometry for a circle and a two-sided wall."""
 
-    def remove(self, wall: int) -> None: ...
+    @property
+    def cast_circle(self) -> CastCircle: ...
 
-    def add(self, wall: int, x1: float, y1: float, x2: float, y2: float, width: float) -> None: ...
+    @property
+    def circle_distance(self) -> CircleDistance: ...
 
-    def neighbours(self, x: float, y: float, within: float, /) -> list[Neighbour]: ...
-
-    def first_contact(
-        self, x: float, y: float, ux: float, uy: float, length: float, radius: float, /
-    ) -> Contact: ...
+    def update_walls(self, walls: Segments) -> None:
+        """Receives all the `Wall` components whenever they may have changed."""
 
 
-class Walls(AutoResource, Transient):
+class WallSetup(AutoResource, Transient):
+    """What plugins have registered."""
+
+    def __init__(self) -> None:
+        self.sources: list[WallSource] = []
+        self.variant: Variant | None = None
+
+
+def add_wall_source(world: World, source: WallSource) -> None:
+    """Add still walls in bulk, such as a tile map's, which are neither entities nor state.
+
+    Call this from a plugin. `source(world)` is called whenever the walls are needed, and gives
+    any number of `Segments`. It should give the same objects until their walls change.
+    """
+    sources = world.resource(WallSetup).sources
+    if source not in sources:
+        sources.append(source)
+
+
+def wall_segments(world: World, *, solids: bool = True) -> Segments:
+    """Every wall there is now: `Wall`s, those of wall sources, and the edges of `Solid`s.
+
+    The result is the same object until one of its walls changes.
+    """
+    return world.resource(Walls).segments(solids)
+
+
+class Walls(Cache):
     """The walls, indexed by place. `plugins.physics` plugs in here; games need not touch it."""
 
     SLOP, GRAZE = geometry.SLOP, geometry.GRAZE
@@ -33,96 +81,136 @@ class Walls(AutoResource, Transient):
 
     def __init__(self, world: World) -> None:
         self.paused = False
-        """Set while the variant's plugin is paused, so that collision's systems rest too."""
+        """Set while the variant's plugin is paused, so that collision's systems pause too."""
+        self.components = NO_WALLS
+        """The wall table of the `Wall` components, each in its entity's row."""
+        self.solids = SolidEdges(world)
+        self.sourced: list[Segments] = []
+        """What the wall sources gave."""
+        self.tables = [NO_WALLS, NO_WALLS]
+        """The tables of the components, the solids and each of `sourced`. It is replaced whole."""
+        self._world, self._setup = world, world.resource(WallSetup)
         self._batch = world.batch(Wall)
-        self._variant: Variant | None = None
-        self._grid = grid.build(np.zeros((0, 5)), np.zeros(0, np.int64), np.zeros(0, np.int64))
+        self._rows: Ints | None = None
         self._span: slice | Ints = slice(0)
-        self._seen = [np.zeros(0)] * 5
+        self._seen: list[Floats] = []
+        self._told: Floats | None = None
+        self._builder = GridBuilder()
+        self._listings: dict[bool, tuple[list[Floats], Segments]] = {}
 
     @classmethod
     def create(cls, world: World) -> Self:
         return cls(world)
 
+    def after_restore(self, world: World) -> None:
+        self._rows = None
+
     @property
-    def shapes(self) -> tuple[Ints, Floats]:
-        """For each row, the entity (0 for none) and its wall's five fields. Neither will change."""
-        return self._grid.entities, self._grid.shapes
+    def grid(self) -> Grid:
+        """The spatial hash of the walls as `refresh` last found them."""
+        return self._builder.update(self.tables)
 
     def delegate(self, variant: Variant) -> None:
-        """Have `variant` answer sweeps and ray casts from now on."""
-        self._variant = variant
-        self._tell(variant, self._grid.rows)
+        """Have `variant` compute circles' contacts from now on."""
+        self._setup.variant, self._told = variant, None
+        self._tell_variant()
 
     def refresh(self) -> None:
         """Catch up with the walls added, moved and removed."""
-        (wall,) = self._batch
-        rows, old = self._batch.rows, self._grid
-        columns = [each.whole for each in (wall.x1, wall.y1, wall.x2, wall.y2, wall.width)]
-        if rows is old.rows and (not len(rows) or self._unchanged(columns)):
-            return
-        span = self._batch.span
-        seen = [np.array(column[span]) for column in columns]
-        size = max(len(old.entities), rows[-1] + 1 if len(rows) else 0)
-        shapes, entities = np.zeros((size, 5)), np.zeros(size, np.int64)
-        shapes[span], entities[span] = np.column_stack(seen), self._batch.owners[span]
-        differs = entities != 0
-        known = len(old.entities)
-        differs[:known] = entities[:known] != old.entities
-        differs[np.flatnonzero(shapes[:known] != old.shapes) // 5] = True
-        changed = np.flatnonzero(differs)
-        _validate(shapes[changed], entities[changed])
-        self._grid = grid.revise(old, shapes, entities, rows, changed)
-        self._span, self._seen = span, seen
-        if self._variant is not None:
-            for entity in filter(None, old.entities[changed[changed < known]].tolist()):
-                self._variant.remove(entity)
-            self._tell(self._variant, changed)
+        self._read_components()
+        self._tell_variant()
+        self.solids.refresh()
+        sourced = [each for source in self._setup.sources for each in source(self._world)]
+        tables = self.tables
+        if sourced != self.sourced:
+            known = dict(zip(self.sourced, tables[2:], strict=True))
+            bulk = [known[each] if each in known else to_table(each) for each in sourced]
+            self.sourced, self.tables = sourced, [self.components, self.solids.table, *bulk]
+        elif tables[0] is not self.components or tables[1] is not self.solids.table:
+            self.tables = [self.components, self.solids.table, *tables[2:]]
 
-    def survey(self, rows: Ints, circles: kernels.Circles) -> tuple[Floats, Floats, Ints]:
-        """Find the circles that are near a wall: see `kernels.survey`."""
-        return kernels.survey(rows, circles, self._grid)
+    def segments(self, solids: bool) -> Segments:
+        """See `wall_segments`."""
+        self.refresh()
+        tables = self.tables if solids else [self.components, *self.tables[2:]]
+        listed, segments = self._listings.get(solids, ([], None))
+        if segments is None or len(listed) != len(tables) or not all(map(is_, listed, tables)):
+            segments = from_table(np.concatenate(tables))
+            self._listings[solids] = tables, segments
+        return segments
 
-    def settle(self, rows: Ints, circles: kernels.Circles, ends: Floats, near: Ints) -> Floats:
-        """Hold those to the walls: see `kernels.settle_with`."""
-        if self._variant is None:
-            return kernels.settle_on_grid(rows, circles, ends, near, self._grid)
-        kind = type(self._variant)
-        return kernels.settle_with(
-            kind.neighbours, kind.first_contact, self._variant, rows, circles, ends, near
-        )
+    def push_out(
+        self,
+        rows: Ints,
+        colliders: Colliders,
+        moves: Floats,
+        near: Ints,
+        grid: Grid,
+        crushed: Bools,
+    ) -> tuple[Floats, Floats]:
+        """`depenetration.push_out`, with the variant's geometry if there is one."""
+        arguments = (rows, colliders, moves, near, grid, crushed)
+        if (variant := self._setup.variant) is None:
+            return depenetration.push_out(*arguments)
+        return depenetration.push_out_with(variant.cast_circle, variant.circle_distance, *arguments)
 
-    def first_contact(
-        self, x: float, y: float, ux: float, uy: float, length: float, radius: float
-    ) -> Contact:
-        """The first wall in the way of a circle that goes `length` in direction (ux, uy)."""
-        if self._variant is None:
-            return queries.first_contact(self._grid, x, y, ux, uy, length, radius)
-        return self._variant.first_contact(x, y, ux, uy, length, radius)
+    def settle(self, rows: Ints, colliders: Colliders, moves: Floats, near: Ints) -> Floats:
+        """`responses.move_colliders`, with the variant's geometry if there is one."""
+        arguments = (rows, colliders, moves, near, self.grid)
+        if (variant := self._setup.variant) is None:
+            return responses.move_colliders(*arguments)
+        return responses.move_colliders_with(variant.cast_circle, *arguments)
 
-    def free_shares(self, ends: Floats, radii: Floats) -> Floats:
+    def first_contact(self, shape: Shape, ray: Ray) -> Contact:
+        """`casting.first_contact`, with the variant's geometry if there is one."""
+        variant = self._setup.variant
+        cast = geometry.cast_circle if variant is None else variant.cast_circle
+        return casting.first_contact(cast, self.grid, shape, ray, 0)
+
+    def free_shares(self, moves: Floats, radii: Floats, entities: Ints) -> Floats:
         """The share of each move (x1, y1, x2, y2) that a circle can make before it meets a wall.
 
-        One with a negative radius is skipped.
+        One with a negative radius is skipped. Each ignores the `Solid` of its entity.
         """
-        return kernels.free_shares(ends, radii, self._grid)
+        near, reaches = np.zeros(len(moves), bool), radii + MIN_RADIUS
+        mark_near(moves, reaches, self.grid, near)
+        return casting.free_shares(moves, radii, entities, near.nonzero()[0], self.grid)
 
-    def _unchanged(self, columns: list[Floats]) -> bool:
-        pairs = zip(columns, self._seen, strict=True)
-        return not any(np.count_nonzero(now[self._span] != seen) for now, seen in pairs)
+    def _read_components(self) -> None:
+        rows = self._batch.rows
+        if rows is self._rows and not len(rows):
+            return
+        wall = self._batch[Wall]
+        fields = (wall.x1, wall.y1, wall.x2, wall.y2, wall.width, wall.one_way)
+        span = self._span if rows is self._rows else self._batch.span
+        columns = [field.whole[span] for field in fields]
+        if rows is self._rows and not any(
+            map(np.count_nonzero, map(np.not_equal, columns, self._seen))
+        ):
+            return
+        *ends, widths, one_way = columns = [np.array(column) for column in columns]
+        table = np.zeros((rows[-1] + 1 if len(rows) else 0, FLAGS + 1))
+        flags = np.where(one_way, ONE_WAY, PLAIN)
+        table[span] = np.column_stack((self._batch.owners[span], *ends, widths / 2, flags))
+        changed = changed_rows(table, self.components)
+        if len(changed):
+            _validate(table[changed[changed < len(table)]])
+            self.components = read_only(table)
+        self._rows, self._span, self._seen = rows, span, columns
 
-    def _tell(self, variant: Variant, rows: Ints) -> None:
-        entities, shapes = self.shapes
-        for entity, shape in zip(entities[rows].tolist(), shapes[rows].tolist(), strict=True):
-            if entity:
-                variant.add(entity, *shape)
+    def _tell_variant(self) -> None:
+        # A new cache must not report its empty table before it has read the components.
+        if self._setup.variant and self._told is not self.components and self._rows is not None:
+            self._setup.variant.update_walls(from_table(self.components))
+            self._told = self.components
 
 
-def _validate(shapes: Floats, entities: Ints) -> None:
-    sound = (abs(shapes) <= EXTENT).all(axis=1) & (shapes[:, 4] >= 0)
-    if not sound.all():
-        bad = np.argmin(sound)
+def _validate(table: Floats) -> None:
+    widths = 2 * table[:, HALF_WIDTH]
+    valid = (abs(table[:, ENDS]) <= EXTENT).all(axis=1) & (widths >= 0) & (widths <= EXTENT)
+    if not valid.all():
+        bad = np.argmin(valid)
         raise EngineError(
-            f"entity {entities[bad]} has {Wall(*shapes[bad])}; give it ends within "
-            f"{EXTENT:,.0f} pixels of the origin, and a width from 0 to that"
+            f"entity {int(table[bad, OWNER])} has {Wall(*table[bad, ENDS], widths[bad])}; give it "
+            f"ends within {EXTENT:,.0f} pixels of the origin, and a width from 0 to that"
         )

@@ -1,11 +1,11 @@
-"""Rigid bodies, and the pull on them."""
+"""The `Body` component and the `Gravity` resource."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 from engine import AutoResource, EngineError, columnar
-from plugins.physics.outlines import MAX_SIZE, MIN_SIZE, Outline, measure
+from plugins.physics.polygons import MAX_SIZE, MIN_SIZE, Outline, measure
 
 FIELDS = ("points", "radius", "mass", "friction", "elasticity", "upright", "kinematic", "touches")
 _RANGES = {"mass": (1e-9, 1e12), "friction": (0, 1e6), "elasticity": (0, 10)}
@@ -18,6 +18,8 @@ class Body:
     pymunk moves it, and keeps its `Transform` and `Velocity` up to date. Any field of the three
     can be written at any time.
     """
+
+    __inexact__ = "rigid bodies"  # pymunk cannot resume from a snapshot to the last bit
 
     radius: float
     """Of the circle. With `points`, a rounded margin outside them."""

@@ -1,8 +1,5 @@
 """Reading all of a space's bodies and contacts at once, as arrays."""
 
-from collections.abc import Callable
-from functools import partial
-
 import numpy as np
 from numpy.typing import NDArray
 from pymunk import batch
@@ -19,49 +16,51 @@ SILENT = 1 << 31
 PAIR = 2 * SILENT
 """Two entities make one number: the lesser times this, plus the greater."""
 
+ANGLE, X, Y, VX, VY, SPIN = range(6)
+"""The columns of `Readings.motion`, in pymunk's order. Angles are in radians."""
+CENTRE_X, CENTRE_Y, INNER_RADIUS = range(3)
+"""The columns of `Readings.discs`."""
+
 _MOTION = BodyFields.ANGLE | BodyFields.POSITION | BodyFields.VELOCITY | BodyFields.ANGULAR_VELOCITY
 _ID_AND_MOTION = BodyFields.BODY_ID | _MOTION
 _CONTACT = ArbiterFields.BODY_A_ID | ArbiterFields.BODY_B_ID | ArbiterFields.CONTACT_COUNT
 
 
 class Readings(AutoResource, Transient):
-    """pymunk lists bodies by address and in no fixed order. This sorts them out."""
+    """Puts the bodies, which pymunk lists by address and in no fixed order, in row order."""
 
     def __init__(self) -> None:
         self.entities: Ints = np.zeros(0, np.int64)
         self.discs: Floats = np.zeros((0, 3))
-        """`Twin.disc` for each of the entities."""
+        """`BodyBinding.disc` for each of the entities."""
         self.tips: Floats = np.zeros((0, 3))
-        """Each of `Twin.tips`, after the index of its entity."""
+        """Each of `BodyBinding.tips`, after the index of its entity."""
+        self.reach = 0.0
+        """The greatest `BodyBinding.reach`."""
         self.asked = False
         """Whether any of them asks for touches."""
         self._buffer = batch.Buffer()  # only ever one, as pymunk never frees them
-        self._version: object = None
+        self._version = self._owners_version = -1
+        self._asks = np.zeros(0, bool)
         self._listed = b""
         self._ids = self._order = np.zeros(0, np.int64)
         self._sorted_ids = self._owners = np.zeros(0, np.int64)
 
     def follow(self, simulation: Simulation, entities: Ints) -> None:
-        """From now on, answer for these entities in this order."""
-        version = (simulation.version, simulation.scenery.version)
-        if version == self._version and entities is self.entities:
+        """From now on, read these entities in this order."""
+        if simulation.version == self._version and entities is self.entities:
             return
-        twins = [simulation.twins[entity] for entity in entities.tolist()]
-        walls = simulation.scenery.capsules
-        self._version, self.entities, self._listed = version, entities, b""
-        self._ids = np.array([twin.id for twin in twins], np.int64)
-        self.discs = np.array([twin.disc for twin in twins], float)
-        self.tips = np.array([(n, *tip) for n, twin in enumerate(twins) for tip in twin.tips])
-        ids = np.append(self._ids, [0, *(capsule.id for capsule in walls.values())])
-        asks = np.array([twin.touches for twin in twins])
-        owners = np.append(entities, [0, *walls]) | SILENT
-        owners[: len(asks)][asks] ^= SILENT
-        self.asked = bool(asks.any())
-        order = ids.argsort()
-        self._sorted_ids, self._owners = ids[order], owners[order]
+        bindings = [simulation.bindings[entity] for entity in entities.tolist()]
+        self._version, self.entities, self._listed = simulation.version, entities, b""
+        self._ids = np.array([each.id for each in bindings], np.int64)
+        self.discs = np.array([each.disc for each in bindings], float)
+        self.tips = np.array([(n, *tip) for n, each in enumerate(bindings) for tip in each.tips])
+        self.reach = max(each.reach for each in bindings)
+        self._asks = np.array([each.touches for each in bindings])
+        self.asked, self._owners_version = bool(self._asks.any()), -1
 
     def motion(self, simulation: Simulation) -> Floats:
-        """For each entity: its angle, x, y, two speeds and spin. Angles are in radians."""
+        """The pose and velocity of each entity."""
         self._buffer.clear()
         batch.get_space_bodies(simulation.space, _ID_AND_MOTION, self._buffer)
         if (listed := self._buffer.int_buf()[:]) != self._listed:
@@ -77,19 +76,26 @@ class Readings(AutoResource, Transient):
             )
         return motion
 
-    def contacts(self, simulation: Simulation) -> Callable[[], Ints]:
-        """Note the contacts now, and return a function that gives each as a `PAIR`."""
+    def contacts(self, simulation: Simulation) -> Ints:
+        """Each contact that a body asked for, as a `PAIR`."""
+        if self._owners_version != simulation.geometry.version:
+            self._list_owners(simulation)
         self._buffer.clear()
         batch.get_space_arbiters(simulation.space, _CONTACT, self._buffer)
-        listed = np.frombuffer(self._buffer.int_buf(), np.intp).reshape(-1, 3).copy()
-        return partial(_pairs, listed, self._sorted_ids, self._owners)
+        listed = np.frombuffer(self._buffer.int_buf(), np.intp).reshape(-1, 3)
+        ids = listed.compress(listed[:, 2] > 0, axis=0)[:, :2]  # pymunk keeps old ones for a while
+        places = self._sorted_ids.searchsorted(ids, "right") - 1
+        known = self._sorted_ids[places] == ids  # else it is a pymunk body of the game's own
+        a, b = self._owners[places].compress(known[:, 0] & known[:, 1], axis=0).T
+        first, second = np.minimum(a, b), np.maximum(a, b)
+        pairs: Ints = (first * PAIR + second)[first < SILENT]
+        return pairs
 
-
-def _pairs(listed: Ints, sorted_ids: Ints, owners: Ints) -> Ints:
-    ids = listed.compress(listed[:, 2] > 0, axis=0)[:, :2]  # pymunk keeps old ones for a while
-    places = sorted_ids.searchsorted(ids, "right") - 1
-    known = sorted_ids[places] == ids  # else it is a pymunk body of the game's own
-    a, b = owners[places].compress(known[:, 0] & known[:, 1], axis=0).T
-    first, second = np.minimum(a, b), np.maximum(a, b)
-    pairs: Ints = (first * PAIR + second)[first < SILENT]
-    return pairs
+    def _list_owners(self, simulation: Simulation) -> None:
+        walls = simulation.geometry.owners
+        ids = np.append(self._ids, [0, *walls])
+        owners = np.append(self.entities, [0, *walls.values()]) | SILENT
+        owners[: len(self._asks)][self._asks] ^= SILENT
+        order = ids.argsort()
+        self._sorted_ids, self._owners = ids[order], owners[order]
+        self._owners_version = simulation.geometry.version

@@ -5,17 +5,16 @@ import numpy as np
 from engine import Events, Time, World
 from plugins.collision import Touch, TouchEnded, Walls
 from plugins.physics.contacts import Contacts
-from plugins.physics.readings import Readings
+from plugins.physics.continuous import step_space, step_within_walls
+from plugins.physics.readings import ANGLE, INNER_RADIUS, SPIN, Readings
 from plugins.physics.simulation import Simulation
-from plugins.physics.synced import MOTION, Bodies, Synced, motion_columns
-from plugins.physics.syncing import sync_bodies
-from plugins.physics.tethering import step_within_walls
+from plugins.physics.syncing import MOTION, Bodies, SyncedValues, motion_columns, sync_bodies
 
 
 def step_bodies(
     bodies: Bodies,
     simulation: Simulation,
-    synced: Synced,
+    synced: SyncedValues,
     readings: Readings,
     contacts: Contacts,
     walls: Walls,
@@ -24,23 +23,22 @@ def step_bodies(
     began: Events[Touch],
     ended: Events[TouchEnded],
 ) -> None:
-    """Advance the bodies by a tick, and tell what began and ceased to touch."""
+    """Advance the bodies by a tick, and send the events of their contacts."""
     if not synced.fresh:  # it is being run alone
         world.run(sync_bodies)
     synced.fresh = False
     walls.refresh()
     entities = synced.entities
-    if len(simulation.space.shapes) > len(simulation.scenery.capsules):
-        simulation.scenery.weld()
+    simulation.geometry.move_solids(world, walls, time.dt)
     if not len(entities):
-        simulation.space.step(time.dt)  # for the game's own pymunk bodies
+        step_space(simulation, walls, np.zeros((0, 2)), 0, time.dt)  # the game's own pymunk bodies
         contacts.end_all(ended)
         return
     readings.follow(simulation, entities)
     motion = step_within_walls(simulation, readings, walls, time.dt).T
-    motion[0], motion[5] = np.degrees(motion[0]), np.degrees(motion[5])
+    motion[ANGLE], motion[SPIN] = np.degrees(motion[ANGLE]), np.degrees(motion[SPIN])
     # `move` has taken a kinematic body where its `Velocity` says, and a `Collider` expects that.
-    driven = readings.discs[:, 2] == 0
+    driven = readings.discs[:, INNER_RADIUS] == 0
     if driven.any():
         motion[:, driven] = [column[bodies.rows[driven]] for column in motion_columns(bodies)]
     span = bodies.span

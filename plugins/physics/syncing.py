@@ -1,4 +1,4 @@
-"""The system that carries a game's writes into pymunk."""
+"""Noticing what a game has written to the components of its bodies, and passing it to pymunk."""
 
 from math import radians
 
@@ -6,12 +6,53 @@ import numpy as np
 import pymunk
 from numpy.typing import NDArray
 
-from engine import Batch, EngineError, Time, Without, World
+from engine import AutoResource, Batch, EngineError, Time, Transient, Without, World
 from plugins.collision import Collider
 from plugins.movement import Transform, Velocity
-from plugins.physics.components import Body, Gravity
+from plugins.physics.components import FIELDS, Body, Gravity
+from plugins.physics.readings import Floats, Ints
 from plugins.physics.simulation import LIMIT, Simulation
-from plugins.physics.synced import BUILD, PLACE, SPEED, Bodies, Synced
+
+Bodies = Batch[Transform, Velocity, Body]
+
+PLACE, SPEED, MOTION, BUILD = slice(0, 3), slice(3, 6), slice(0, 6), slice(6, None)
+
+
+class SyncedValues(AutoResource, Transient):
+    """The components as pymunk last knew them, so that a difference is a write by the game."""
+
+    def __init__(self) -> None:
+        self.entities: Ints = np.zeros(0, np.int64)
+        self.values: Floats = np.zeros((MOTION.stop + len(FIELDS), 0))
+        """A row for each of `motion_columns` and `FIELDS`, and a column for each entity."""
+        self.fresh = False
+        """Whether pymunk has been told of all changes since its last step."""
+        self._outlines: list[object] = []
+
+    def align(self, entities: Ints) -> None:
+        """Have a column for each of these entities: of NaN for a new one."""
+        old = dict(zip(self.entities.tolist(), range(len(self.entities)), strict=True))
+        padded = np.column_stack((self.values, np.full(len(self.values), np.nan)))
+        self.values = padded.take([old.get(entity, -1) for entity in entities.tolist()], axis=1)
+        self.entities = entities
+
+    def compare(self, bodies: Bodies) -> tuple[Floats, NDArray[np.bool_]]:
+        """The values now, and which of them differ."""
+        body, span = bodies[Body], bodies.span
+        columns = (*motion_columns(bodies), *(getattr(body, name).whole for name in FIELDS))
+        now = np.array([column[span] for column in columns])
+        differs = now != self.values
+        if (outlines := body.points.values) != self._outlines:  # a code can change its meaning
+            codes = [code for code, old in enumerate(self._outlines) if old != outlines[code]]
+            differs[BUILD.start] |= np.isin(now[BUILD.start], codes)
+            self._outlines = list(outlines)
+        return now, differs
+
+
+def motion_columns(bodies: Bodies) -> list[Floats]:
+    """The whole columns of angle, x, y, the two speeds and spin: the order that pymunk reads in."""
+    at, by, _ = bodies
+    return [column.whole for column in (at.angle, at.x, at.y, by.x, by.y, by.spin)]
 
 
 def sync_bodies(
@@ -20,7 +61,7 @@ def sync_bodies(
     nowhere: Batch[Body, Without[Transform]],
     swept: Batch[Body, Collider],
     simulation: Simulation,
-    synced: Synced,
+    synced: SyncedValues,
     time: Time,
     world: World,
 ) -> None:
@@ -32,26 +73,28 @@ def sync_bodies(
             simulation.motion_of(entity)
     if len(swept):
         for entity in swept.entities[~np.asarray(swept[Body].kinematic)].tolist():
-            simulation.shape(entity)  # which refuses it
-    if not len(bodies) and not simulation.twins:
+            simulation.bind(entity)  # which refuses it
+    if not len(bodies) and not simulation.bindings:
         return
     entities = bodies.entities
-    if len(entities) != len(simulation.twins) or entities.tobytes() != synced.entities.tobytes():
-        for entity in sorted(simulation.twins.keys() - set(entities.tolist())):
+    if len(entities) != len(simulation.bindings) or entities.tobytes() != synced.entities.tobytes():
+        for entity in sorted(simulation.bindings.keys() - set(entities.tolist())):
             simulation.remove(entity)
         synced.align(entities)
     now, differs = synced.compare(bodies)
     if differs.any():
-        _tell(simulation, synced, differs, time.dt)
+        _write_changes(simulation, synced, differs, time.dt)
         synced.values = now
 
 
-def _tell(simulation: Simulation, synced: Synced, differs: NDArray[np.bool_], dt: float) -> None:
+def _write_changes(
+    simulation: Simulation, synced: SyncedValues, differs: NDArray[np.bool_], dt: float
+) -> None:
     changes = np.array([differs[part].any(axis=0) for part in (BUILD, PLACE, SPEED)])
     for index in np.flatnonzero(changes.any(axis=0)).tolist():
         entity, (rebuilt, moved, sped) = int(synced.entities[index]), changes[:, index].tolist()
         at, by = simulation.motion_of(entity)
-        body = (simulation.shape(entity) if rebuilt else simulation.twins[entity]).body
+        body = (simulation.bind(entity) if rebuilt else simulation.bindings[entity]).body
         if moved:
             body.angle, body.position = radians(at.angle), (at.x, at.y)
             simulation.space.reindex_shapes_for_body(body)

@@ -136,7 +136,7 @@ def test_pausing_the_variant_pauses_moves_pushes_and_touches(variant):
 
 @pytest.mark.parametrize("order", [(collision, physics), (physics, collision)])
 def test_pymunk_takes_over_in_either_order(order, monkeypatch):
-    monkeypatch.delattr("plugins.collision.kernels.settle_on_grid")
+    monkeypatch.delattr("plugins.collision.responses.move_colliders")
     arena = Arena(*order)
     arena.wall(100, -50, 100, 50)
     circle = arena.circle((0, 0), (150, 0), response=Response.BOUNCE)

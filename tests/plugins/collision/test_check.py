@@ -1,5 +1,7 @@
 """The CHECK system. It also runs in every other test of this folder, and stays silent there."""
 
+from math import inf
+
 import pytest
 
 from engine import Stage
@@ -10,14 +12,14 @@ from plugins.movement import Transform
 class Leaky:
     """A variant with a planted fault: it sees no wall."""
 
-    def add(self, *wall):
+    def update_walls(self, walls):
         pass
 
-    def neighbours(self, x, y, within):
-        return []
+    def circle_distance(self, x, y, segment, half):
+        return inf, 0, 0
 
-    def first_contact(self, x, y, ux, uy, length, radius):
-        return 0, length, 0, 0
+    def cast_circle(self, x, y, ux, uy, length, radius, segment, half):
+        return inf, 0, 0
 
 
 @pytest.mark.parametrize("move", [30, 20], ids=["across", "onto the line"])

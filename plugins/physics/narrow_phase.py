@@ -1,11 +1,15 @@
-"""One wall as a pymunk shape, and what pymunk says of a circle beside it."""
+"""Distance and time of impact between a circle and one wall, by pymunk's shape queries."""
 
+from functools import lru_cache
 from math import hypot, inf
+from typing import TypeAlias
 
 import pymunk
 from pymunk import Vec2d
 
 from plugins.collision import Walls
+
+Segment: TypeAlias = tuple[float, float, float, float]
 
 _SHORTEST = 1e-9  # pixels; pymunk's queries miss a segment with no length
 _END = pymunk.Circle(pymunk.Body(body_type=pymunk.Body.STATIC), 0)
@@ -13,21 +17,49 @@ _END = pymunk.Circle(pymunk.Body(body_type=pymunk.Body.STATIC), 0)
 _END.cache_bb()
 
 
-class Capsule:
-    """A wall on a static body of its own, by which a contact names it."""
+def wall_shape(body: pymunk.Body, segment: Segment, half: float) -> pymunk.Shape:
+    """The pymunk shape of a wall that is `half` thick on each side of a segment."""
+    a, b = Vec2d(*segment[:2]), Vec2d(*segment[2:])
+    if (b - a).length > _SHORTEST:
+        return pymunk.Segment(body, a, b, half)
+    return pymunk.Circle(body, half, a)
 
-    def __init__(self, entity: int, a: Vec2d, b: Vec2d, width: float) -> None:
-        self.entity, self.a, self.b, self.half = entity, a, b, width / 2
-        self.length = (b - a).length
-        self.along = (b - a).normalized()
-        self.body = pymunk.Body(body_type=pymunk.Body.STATIC)
-        self.id = self.body.id
-        self.shape: pymunk.Shape = (
-            pymunk.Segment(self.body, a, b, self.half)
-            if self.length > _SHORTEST
-            else pymunk.Circle(self.body, self.half, a)
-        )
-        self.shape.friction = self.shape.elasticity = 1  # pymunk multiplies these by the body's
+
+def circle_distance(
+    x: float, y: float, segment: Segment, half: float
+) -> tuple[float, float, float]:
+    """The distance from a wall's centre line to (x, y), and the direction that leads away."""
+    gap, nx, ny = _capsule(segment, half).separation(x, y)
+    return gap + half, nx, ny
+
+
+def cast_circle(
+    x: float,
+    y: float,
+    ux: float,
+    uy: float,
+    length: float,
+    radius: float,
+    segment: Segment,
+    half: float,
+) -> tuple[float, float, float]:
+    """How far a circle goes in direction (ux, uy) until it hits a wall, and the normal there."""
+    capsule = _capsule(segment, half)
+    travel = capsule.impact_distance(x, y, ux, uy, length, radius)
+    if travel == inf:
+        return inf, 0.0, 0.0
+    return travel, *capsule.separation(x + ux * travel, y + uy * travel)[1:]
+
+
+class _Capsule:
+    """A wall as a shape that is in no space."""
+
+    def __init__(self, segment: Segment, half: float) -> None:
+        self.a, self.b, self.half = Vec2d(*segment[:2]), Vec2d(*segment[2:]), half
+        self.length = (self.b - self.a).length
+        self.along = (self.b - self.a).normalized()
+        self.shape = wall_shape(pymunk.Body(body_type=pymunk.Body.STATIC), segment, half)
+        self.shape.cache_bb()
 
     def separation(self, x: float, y: float) -> tuple[float, float, float]:
         """The distance from the wall's surface to (x, y), and the direction that leads away."""
@@ -39,7 +71,7 @@ class Capsule:
             return found.distance, side * ey, -side * ex
         return found.distance, *found.gradient
 
-    def contact(
+    def impact_distance(
         self, x: float, y: float, ux: float, uy: float, length: float, radius: float
     ) -> float:
         """How far a circle goes in direction (ux, uy) until this wall is in its way; else infinity.
@@ -74,3 +106,6 @@ class Capsule:
             if hit and abs(hit.normal.dot(self.along)) < 1e-12:  # its side, not an end
                 travel = min(travel, hit.alpha * far)
         return travel
+
+
+_capsule = lru_cache(maxsize=16_384)(_Capsule)
