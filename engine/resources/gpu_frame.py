@@ -191,7 +191,7 @@ class GpuFrame:
         _set_uniforms(triangle.program, uniforms)
         triangle.render(vertices=3)
 
-    def set_uniforms(self, program: Program, **uniforms: Any) -> None:
+    def set_uniforms(self, program: Program, /, **uniforms: Any) -> None:
         """Set those uniforms that the program uses. A texture or framebuffer is a sampler."""
         _set_uniforms(program, uniforms)
 

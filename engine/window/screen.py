@@ -30,6 +30,8 @@ _LINUX_GRAPHICS_CARDS = ("/dev/dri/*", "/dev/nvidia*", "/dev/dxg")
 def connect() -> None:
     """Connect to the display, or report that there is none."""
     advice = "add --headless to run without a window"
+    # Measure windows in points on Windows too, and get real pixels instead of a blurred picture.
+    os.environ.setdefault("SDL_WINDOWS_DPI_SCALING", "1")
     try:
         pygame.display.init()
     except pygame.error as error:

@@ -171,6 +171,8 @@ class DrawList:
     """One frame. Of things at the same depth, shapes go under sprites, each in list order."""
 
     view: ViewTransform
+    overlay: bool = False
+    """Whether it adds to a frame that is already drawn, whose batches should then stay cached."""
     shapes: list[Shapes] = field(default_factory=list)
     sprites: list[Sprites] = field(default_factory=list)
     paintings: list[Painting] = field(default_factory=list)

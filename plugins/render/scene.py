@@ -43,7 +43,7 @@ class Renderer(Cache):
 
     def _gather(self, pen_only: bool) -> DrawList:
         world, placement = self._world, Placement(self._world)
-        frame = DrawList(placement.view)
+        frame = DrawList(placement.view, overlay=pen_only)
         try:
             if not pen_only:
                 frame.shapes += self._shapes.gather(world, placement)

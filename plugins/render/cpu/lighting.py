@@ -7,7 +7,7 @@ import pygame
 from pygame import Rect, Surface
 
 from engine import LruCache
-from plugins.render.arrays import Floats
+from plugins.render.arrays import Flags, Floats
 from plugins.render.cache import MEGABYTE, bytes_of
 from plugins.render.draw_list import Lighting, PointLight
 
@@ -42,10 +42,9 @@ class LightRenderer:
         glow = glow.subsurface(seen.move(-made.x, -made.y))
         if light.shadows is not None:
             glow = glow.copy()
-            # pygame fills the pixels that the corners name, whose middles are half a pixel on.
-            corners = np.rint(light.shadows - seen.topleft - 0.5)
-            for polygon in _cut_to(corners, glow.size):
-                pygame.draw.polygon(glow, (0, 0, 0), polygon)
+            pixels = pygame.surfarray.pixels2d(glow).T
+            pixels *= _uncovered(light.shadows - seen.topleft, *seen.size)
+            del pixels  # which unlocks the surface
         self._map.blit(glow, seen, special_flags=pygame.BLEND_RGB_ADD)
 
 
@@ -65,23 +64,30 @@ def _glow(key: tuple[int, ...]) -> Surface:
     return surface
 
 
-def _cut_to(polygons: Floats, size: tuple[int, int]) -> list[list[list[float]]]:
-    """The polygons as lists. pygame walks every row of one, so tall ones are cut to the surface."""
-    tall = abs(polygons).max(axis=(1, 2)) > 4 * max(size)
-    cut = [_clipped(polygon, size) for polygon in polygons[tall].tolist()]
-    return [*polygons[~tall].tolist(), *(polygon for polygon in cut if len(polygon) > 2)]
+def _uncovered(polygons: Floats, width: int, height: int) -> Flags:
+    """By row and column, the pixels whose middles lie in none of these convex polygons.
 
-
-def _clipped(polygon: list[list[float]], size: tuple[int, int]) -> list[list[float]]:
-    """Sutherland-Hodgman clipping to a box one pixel larger than the surface."""
-    for axis, sign, limit in ((0, -1, 1), (1, -1, 1), (0, 1, size[0]), (1, 1, size[1])):
-        kept = []
-        for start, end in zip(polygon, polygon[1:] + polygon[:1], strict=True):
-            past_start, past_end = sign * start[axis] - limit, sign * end[axis] - limit
-            if past_start <= 0:
-                kept.append(start)
-            if past_start * past_end < 0:
-                part = past_start / (past_start - past_end)
-                kept.append([a + (b - a) * part for a, b in zip(start, end, strict=True)])
-        polygon = kept
-    return polygon
+    Each polygon gives one span in each row that it crosses. With the rows laid end to end, the
+    spans are sorted and merged, so the cost does not grow with how much the polygons overlap.
+    """
+    x, y = (polygons - 0.5).T
+    top, bottom = (np.ceil(edge).clip(0, height).astype(np.intp) for edge in (y.min(0), y.max(0)))
+    counts = bottom - top
+    row = np.arange(counts.sum()) + (top - (counts.cumsum() - counts)).repeat(counts)
+    left, right = np.full(len(row), np.inf), np.full(len(row), -np.inf)
+    for x1, y1, x2, y2 in zip(x, y, np.roll(x, 1, axis=0), np.roll(y, 1, axis=0), strict=True):
+        slope = (x2 - x1) / np.where(y1 == y2, 1, y2 - y1)
+        start_y = y1.repeat(counts)
+        crosses = (start_y <= row) != (y2.repeat(counts) <= row)
+        at = x1.repeat(counts) + (row - start_y) * slope.repeat(counts)
+        np.minimum(left, at, out=left, where=crosses)
+        np.maximum(right, at, out=right, where=crosses)
+    starts, stops = (
+        np.ceil(at).clip(0, width).astype(np.intp) + row * width for at in (left, right)
+    )
+    order = starts.argsort()
+    stops = np.maximum.accumulate(np.maximum(stops, starts)[order])
+    starts = np.maximum(starts[order], np.append(0, stops)[:-1])
+    edges = np.concatenate([[0], np.column_stack([starts, stops]).ravel(), [width * height]])
+    uncovered = np.arange(len(edges) - 1) % 2 == 0
+    return uncovered.repeat(np.diff(edges)).reshape(height, width)

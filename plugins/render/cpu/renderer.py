@@ -35,7 +35,7 @@ class CpuRenderer:
         painted = np.array([each.depth for each in paintings], complex)
 
         shapes = [self._shapes[key].blits(batches, view) for key, batches in groups.items()]
-        sprites = self.sprites.blits(frame.sprites, view)
+        sprites = self.sprites.blits(frame.sprites, view, keep=frame.overlay)
         flattened = []
         for key, own in zip(groups, shapes, strict=True):
             between = [painted, *(each.depth for each in (*shapes, *sprites) if each is not own)]

@@ -20,6 +20,8 @@ from plugins.render.view import rotated
 
 _WINDOW_STEP = 32
 """Screen pixels that the view can move before the part of a large sprite is made again."""
+_BLEED = 2
+"""Pixels that cover the rounding of a turned picture's size, angle and position."""
 _WHITE = (255, 255, 255, 255)
 
 _opaque: WeakKeyDictionary[Source, bool] = WeakKeyDictionary()
@@ -38,7 +40,7 @@ class SpritePicture(NamedTuple):
     smooth: bool
     blend: int
     bleed: bool
-    """Whether its edge pixels repeat once more all round, to close gaps between turned tiles."""
+    """Whether its edge pixels repeat outwards, to close gaps between turned tiles."""
     turn: int = 0
 
     @property
@@ -111,9 +113,9 @@ class SpritePicture(NamedTuple):
     def _finished(self, upright: Surface, pivot: tuple[float, float]) -> Piece:
         bleed = self.bleed and self.turn % QUARTER > 0
         if bleed:
-            upright = clamped(upright, upright.get_rect().inflate(2, 2))
-            pivot = pivot[0] + 1, pivot[1] + 1
-        surface, left, top = turned(upright, pivot, self.turn, self.smooth and not bleed)
+            upright = clamped(upright, upright.get_rect().inflate(2 * _BLEED, 2 * _BLEED))
+            pivot = pivot[0] + _BLEED, pivot[1] + _BLEED
+        surface, left, top = turned(upright, pivot, self.turn, self.smooth)
         if self.blend == MULTIPLY:  # where it is clear, it must multiply by white
             over_white = Surface(surface.size, pygame.SRCALPHA)
             over_white.fill(_WHITE)

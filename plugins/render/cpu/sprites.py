@@ -100,9 +100,9 @@ class SpriteRenderer:
         )
         self._looks: dict[SpriteStyles, _Looks] = {}
 
-    def blits(self, batches: list[Sprites], view: ViewTransform) -> list[Blits]:
-        """For each batch, those that show."""
-        before, self._looks = self._looks, {}
+    def blits(self, batches: list[Sprites], view: ViewTransform, *, keep: bool) -> list[Blits]:
+        """For each batch, those that show. With `keep`, earlier batches stay cached."""
+        before, self._looks = self._looks, self._looks if keep else {}
         for batch in batches:
             looks = before.get(batch.styles)
             if looks is None or looks.basis != _basis(view):

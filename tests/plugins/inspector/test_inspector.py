@@ -6,7 +6,7 @@ import pytest
 from engine import Time
 from engine.tools import Loop, Tool
 from plugins import collision, render
-from plugins.collision import Collider, Wall
+from plugins.collision import Collider, Solid, Wall
 from plugins.inspector.meter import Meter
 from plugins.inspector.overlay import COLLIDER, SELECTED, VELOCITY, WALL, draw_bodies, entities_at
 from plugins.inspector.panels import components_of, summary
@@ -110,6 +110,15 @@ def test_a_rigid_body_is_outlined_at_its_angle(app):
     draw_bodies(frame, app.world)
     outline = pygame.mask.from_threshold(frame, COLLIDER, (1, 1, 1)).get_bounding_rects()[0]
     assert tuple(outline) == pytest.approx((90, 60, 21, 81), abs=1)
+
+
+def test_boxes_and_solids_are_outlined_and_can_be_clicked_on_their_edges(app):
+    box = app.world.spawn(Transform(100, 100, angle=45), Collider.box(120, 20))
+    solid = app.world.spawn(Transform(400, 400), Solid.box(200, 100))
+    frame = app.screenshot()
+    draw_bodies(frame, app.world)
+    assert [frame.get_at(point)[:3] for point in ((160, 100), (300, 400))] == [COLLIDER, WALL]
+    assert entities_at(app.world, (165, 100)) + entities_at(app.world, (295, 400)) == [box, solid]
 
 
 def test_what_is_near_a_click_comes_nearest_first(world):

@@ -2,6 +2,7 @@ import pytest
 
 from engine import Assets, Window
 from plugins import render
+from tests.plugins.render import pixels
 
 
 @pytest.fixture
@@ -10,6 +11,15 @@ def app(app):
     app.use(render)
     app.insert(Window(200, 200))
     return app
+
+
+@pytest.fixture(params=["cpu", "gpu"])
+def renderer(request, monkeypatch):
+    """Runs a test on each back end."""
+    if request.param == "gpu":
+        pixels.require_gpu()
+    monkeypatch.setattr(pixels, "RENDERER", request.param)
+    return request.param
 
 
 @pytest.fixture

@@ -1,18 +1,42 @@
 """Reading what an app draws."""
 
+from functools import cache
+
 import numpy as np
 import pygame
+import pytest
 
-from engine import Canvas
+from engine import App, Canvas, EngineError
 
 RED, GREEN, BLUE = (255, 0, 0), (0, 255, 0), (0, 0, 255)
 BLACK, WHITE = (0, 0, 0), (255, 255, 255)
 
+RENDERER = "cpu"
+"""The back end that `shot` and `color_at` use. The `renderer` fixture tries both."""
+
+on_both_renderers = pytest.mark.usefixtures("renderer")
+
 
 def shot(app, alpha=None):
     """The screen as [x, y, channel]; with `alpha`, as a window shows it between two ticks."""
-    app.draw(None, 1.0 if alpha is None else alpha)
-    return pygame.surfarray.array3d(app.world.resource(Canvas).surface).astype(int)
+    canvas = app.world.resource(Canvas)
+    app.step(0)
+    app.draw(canvas.offscreen(RENDERER), 1.0 if alpha is None else alpha)
+    return pygame.surfarray.array3d(canvas.surface).astype(int)
+
+
+@cache
+def _why_no_gpu():
+    try:
+        with App() as app:
+            app.screenshot("gpu")
+    except EngineError as error:
+        return str(error)
+
+
+def require_gpu():
+    if reason := _why_no_gpu():
+        pytest.skip(reason)
 
 
 def go_live(app):
@@ -20,7 +44,7 @@ def go_live(app):
 
 
 def color_at(app, x, y):
-    return tuple(app.screenshot().get_at((x, y)))[:3]
+    return tuple(app.screenshot(RENDERER).get_at((x, y)))[:3]
 
 
 def centre(pixels, channel=0):

@@ -11,7 +11,17 @@ from engine import EngineError, Stage
 from plugins import render
 from plugins.movement import Transform
 from plugins.render import Animation, Camera, Circle, Line, Pen, Polygon, Rectangle, Sprite, Text
-from tests.plugins.render.pixels import BLUE, GREEN, RED, area, block, centre, color_at, shot
+from tests.plugins.render.pixels import (
+    BLUE,
+    GREEN,
+    RED,
+    area,
+    block,
+    centre,
+    color_at,
+    on_both_renderers,
+    shot,
+)
 
 LOOKS = {
     "sprite": lambda color, **style: Sprite(block((400, 400), color), **style),
@@ -38,6 +48,7 @@ def test_the_newer_entity_is_on_top_unless_layers_or_the_hud_say_otherwise(
     assert color_at(app, 100, 100) == BLUE
 
 
+@on_both_renderers
 def test_an_entity_in_a_reused_row_is_still_on_top(app, world):
     gone = world.spawn(Circle(9, GREEN), Transform(100, 100))
     world.spawn(Circle(9, RED), Transform(100, 100))
@@ -46,6 +57,7 @@ def test_an_entity_in_a_reused_row_is_still_on_top(app, world):
     assert color_at(app, 100, 100) == BLUE
 
 
+@on_both_renderers
 @pytest.mark.parametrize("kind", LOOKS)
 def test_what_is_far_away_or_at_no_number_is_left_out(app, world, kind):
     world.spawn(LOOKS[kind](RED), at := Transform())
@@ -56,6 +68,7 @@ def test_what_is_far_away_or_at_no_number_is_left_out(app, world, kind):
     assert kind == "circle" or not shot(app).any()
 
 
+@on_both_renderers
 @pytest.mark.parametrize("kind", LOOKS)
 def test_no_number_in_any_field_gives_worse_than_a_clear_error(app, world, kind):
     world.spawn(look := LOOKS[kind](RED), Transform(100, 100, 30))
@@ -65,7 +78,7 @@ def test_no_number_in_any_field_gives_worse_than_a_clear_error(app, world, kind)
         for value in STRANGE:
             setattr(look, name, (value, 0) if name in ("anchor", "at") else value)
             try:
-                app.screenshot()
+                shot(app)
             except EngineError as error:
                 assert "lower its" in str(error)
         setattr(look, name, usual)
@@ -91,6 +104,7 @@ def test_a_slip_is_explained_where_it_is_made(make, message):
         make()
 
 
+@on_both_renderers
 def test_the_pen_paints_above_its_layer_and_below_the_next(app, world):
     def paint(pen: Pen) -> None:
         pen.paint(lambda screen: screen.fill(GREEN), layer=1)
@@ -101,6 +115,7 @@ def test_the_pen_paints_above_its_layer_and_below_the_next(app, world):
     assert (color_at(app, 50, 50), color_at(app, 100, 100)) == (GREEN, BLUE)
 
 
+@on_both_renderers
 def test_the_pens_dots_and_paths_go_through_the_camera_and_last_one_frame(app, world):
     def sketch(pen: Pen) -> None:
         pen.dots([10, nan, 20], 0, 5, [RED, RED, BLUE])
@@ -116,6 +131,7 @@ def test_the_pens_dots_and_paths_go_through_the_camera_and_last_one_frame(app, w
     assert not shot(app).any()
 
 
+@on_both_renderers
 def test_drawing_changes_no_state(app, world):
     for look in LOOKS.values():
         world.spawn(look(RED), Transform(100, 100, 10))

@@ -9,9 +9,21 @@ from engine import App, Window
 from plugins import render
 from plugins.movement import Transform
 from plugins.render import Camera, Circle, Line, Polygon, Rectangle
-from tests.plugins.render.pixels import BLACK, BLUE, RED, WHITE, area, box, centre, color_at, shot
+from tests.plugins.render.pixels import (
+    BLACK,
+    BLUE,
+    RED,
+    WHITE,
+    area,
+    box,
+    centre,
+    color_at,
+    on_both_renderers,
+    shot,
+)
 
 
+@on_both_renderers
 @pytest.mark.parametrize("angle", [0, 17, 90])
 @pytest.mark.parametrize(
     ("make", "expected"),
@@ -36,33 +48,39 @@ def test_a_shape_covers_its_area_with_smooth_edges(app, world, make, expected, a
         assert len(np.unique(pixels)) > 8
 
 
+@on_both_renderers
 def test_a_rectangle_on_whole_pixels_is_sharp(app, world):
     world.spawn(Rectangle(30, 20, RED, anchor=(0, 1)), Transform(50, 60))
     assert box(shot(app)) == (50, 40, 80, 60)
     assert area(shot(app)) == 600
 
 
+@on_both_renderers
 def test_a_line_of_odd_width_is_sharp(app, world):
     world.spawn(Line(105, 20, 105, 180, (200, 0, 200), 5))
     assert shot(app)[102:109, 100, 0].tolist() == [0, 200, 200, 200, 200, 200, 0]
 
 
+@on_both_renderers
 def test_a_line_with_a_transform_moves_and_turns_with_it(app, world):
     world.spawn(Line(0, 0, 40, 0, width=2), Transform(100, 100, 90))
     assert box(shot(app)) == (99, 99, 101, 141)
 
 
+@on_both_renderers
 def test_a_circle_moves_by_parts_of_a_pixel(app, world):
     world.spawn(Circle(6), at := Transform(0, 100))
     for at.x in np.arange(100, 101, 0.1):
         assert centre(shot(app)) == pytest.approx((at.x, 100), abs=0.15)
 
 
+@on_both_renderers
 def test_a_polygon_turns_clockwise_about_its_origin(app, world):
     world.spawn(Polygon([(0, -15), (90, 0), (0, 15)]), Transform(100, 100, 90))
     assert centre(shot(app)) == pytest.approx((100, 130), abs=0.3)
 
 
+@on_both_renderers
 def test_a_polygon_never_shows_the_picture_of_one_before_it(app, world):
     for x in (-1, -2):  # which Python hashes alike
         entity = world.spawn(Polygon([(x, 0), (5, 0), (5, 5), (x, 5)]), Transform(100, 100))
@@ -70,11 +88,13 @@ def test_a_polygon_never_shows_the_picture_of_one_before_it(app, world):
         world.despawn(entity)
 
 
+@on_both_renderers
 def test_alpha_and_opacity_multiply(app, world):
     world.spawn(Circle(9, (200, 0, 0, 128), opacity=0.5), Transform(100, 100))
     assert color_at(app, 100, 100) == pytest.approx((50, 0, 0), abs=1)
 
 
+@on_both_renderers
 def test_shapes_far_larger_than_the_screen_show_their_part_as_it_scrolls(app, world):
     world.spawn(Circle(1e6, BLUE), Transform(0, 1e6))
     world.spawn(Line(-1e6, -1e6, 1e6, 1e6, RED, 4))
@@ -98,6 +118,7 @@ def lattice(world, count):
     ]
 
 
+@on_both_renderers
 def test_many_still_lines_follow_each_edit_as_a_fresh_scene_would(app, world):
     def edits(world, lines):
         yield
@@ -122,6 +143,7 @@ def test_many_still_lines_follow_each_edit_as_a_fresh_scene_would(app, world):
     assert len({pixels.tobytes() for pixels in seen}) == len(seen)
 
 
+@on_both_renderers
 def test_something_between_many_lines_keeps_its_place_among_them(app, world):
     lattice(world, 2500)
     world.spawn(Rectangle(200, 200, RED), Transform(100, 100))
@@ -130,6 +152,7 @@ def test_something_between_many_lines_keeps_its_place_among_them(app, world):
     assert (color_at(app, 2, 10), color_at(app, 50, 10)) == (BLUE, RED)
 
 
+@on_both_renderers
 @settings(max_examples=40)
 @given(st.tuples(*[st.integers(-100, 160)] * 4), st.sampled_from([2, 4, 10]))
 def test_a_line_agrees_with_counting_samples_in_each_pixel(ends, width):
@@ -146,6 +169,7 @@ def test_a_line_agrees_with_counting_samples_in_each_pixel(ends, width):
     assert abs(cover - inside.reshape(60, 8, 60, 8).mean(axis=(1, 3))).max() < 0.15
 
 
+@on_both_renderers
 @pytest.mark.parametrize("angle", range(7, 360, 29))
 def test_a_turned_outline_loses_no_corner(app, world, angle):
     world.spawn(Polygon.regular(4, 60, outline=2), Transform(100, 100, angle))

@@ -22,6 +22,7 @@ from tests.plugins.render.pixels import (
     centre,
     color_at,
     go_live,
+    on_both_renderers,
     shot,
     stripes,
 )
@@ -35,6 +36,7 @@ def marked(size, x, y):
     return image, Vector2(mark.topleft) + Vector2(1.5)
 
 
+@on_both_renderers
 @pytest.mark.parametrize("smooth", [True, False])
 @pytest.mark.parametrize("anchor", [(0.5, 0.5), (0, 0), (1, 0.5), (0.3, 1)])
 @pytest.mark.parametrize("size", [(32, 10), (33, 11), (301, 7), (5, 90)])
@@ -55,11 +57,13 @@ def test_the_far_end_of_a_long_sprite_is_where_geometry_puts_it(app, world):
         assert dist(centre(shot(app)), expected) < 2
 
 
+@on_both_renderers
 def test_a_sprite_anchored_at_its_left_edge_hangs_down_at_90_degrees(app, world):
     world.spawn(Sprite(block((40, 10)), anchor=(0, 0.5)), Transform(100, 100, 90))
     assert box(shot(app)) == (95, 100, 105, 140)
 
 
+@on_both_renderers
 def test_an_upright_sprite_is_what_pygame_would_blit(app, world):
     world.insert(Window(200, 200, background=(30, 90, 150)))
     expected = block((200, 200), (30, 90, 150))
@@ -68,6 +72,7 @@ def test_an_upright_sprite_is_what_pygame_would_blit(app, world):
     assert abs(shot(app) - pygame.surfarray.array3d(expected)).max() <= 2
 
 
+@on_both_renderers
 def test_turning_and_scaling_leave_no_dark_fringe(app, world):
     world.insert(Window(200, 200, background="white"))
     image = block((30, 30), (0, 0, 0, 0))
@@ -76,6 +81,7 @@ def test_turning_and_scaling_leave_no_dark_fringe(app, world):
     assert shot(app).min() >= 252
 
 
+@on_both_renderers
 @pytest.mark.parametrize("smooth", [True, False])
 def test_scale_enlarges_about_the_anchor(app, world, smooth):
     world.spawn(Sprite(stripes(RED, BLUE), (1, 0), scale=3, smooth=smooth), Transform(100, 100))
@@ -83,17 +89,20 @@ def test_scale_enlarges_about_the_anchor(app, world, smooth):
     assert (color_at(app, 45, 110), color_at(app, 95, 110)) == (RED, BLUE)
 
 
+@on_both_renderers
 def test_pixel_art_keeps_hard_edges(app, world):
     world.spawn(Sprite(stripes(RED, BLUE), scale=4, smooth=False), Transform(100, 100, 20))
     assert set(map(tuple, shot(app).reshape(-1, 3))) == {RED, BLUE, BLACK}
 
 
+@on_both_renderers
 def test_a_flip_mirrors_the_image_about_its_anchor(app, world):
     world.spawn(Sprite(stripes(RED, BLUE), (0, 0), flip_x=True, flip_y=True), Transform(100, 100))
     assert box(shot(app)) == (80, 90, 100, 100)
     assert (color_at(app, 85, 95), color_at(app, 95, 95)) == (BLUE, RED)
 
 
+@on_both_renderers
 def test_tint_multiplies_and_opacity_blends(app, world):
     world.insert(Window(200, 200, background=(0, 0, 200)))
     world.spawn(sprite := Sprite(block((9, 9), (200, 100, 50))), Transform(100, 100))
@@ -106,6 +115,7 @@ def test_tint_multiplies_and_opacity_blends(app, world):
     assert color_at(app, 100, 100) == (0, 0, 200)
 
 
+@on_both_renderers
 def test_frames_of_a_sheet_count_row_by_row(app, world):
     sheet = block((20, 20))
     sheet.blits([(stripes(RED, GREEN), (0, 0)), (stripes(BLUE, WHITE), (0, 10))])
@@ -135,6 +145,7 @@ def test_an_animation_that_does_not_loop_rests_and_ends_once(app, world):
     assert (ends, sprite.frame) == ([(20, entity)], 3)
 
 
+@on_both_renderers
 def test_a_frame_between_ticks_shows_the_way_between_unless_teleported(app, world):
     go_live(app)
     world.spawn(Sprite(block((4, 4))), at := Transform(40, 100), Velocity(x=2400))
@@ -144,6 +155,7 @@ def test_a_frame_between_ticks_shows_the_way_between_unless_teleported(app, worl
     assert centre(shot(app, 0.25))[0] == 150
 
 
+@on_both_renderers
 def test_a_greatly_enlarged_sprite_shows_the_right_part(app, world):
     image = stripes(RED, BLUE, side=500)
     world.spawn(Sprite(image, smooth=False), at := Transform(0, 0))
@@ -155,6 +167,7 @@ def test_a_greatly_enlarged_sprite_shows_the_right_part(app, world):
     assert not shot(app).any()
 
 
+@on_both_renderers
 def test_a_crowd_is_drawn_as_pygame_would_draw_it_one_by_one(app, world):
     world.insert(Window(600, 500))
     images = [block((7, 9 + n), (n * 12, 250 - n * 12, 99)) for n in range(20)]
@@ -228,6 +241,7 @@ def test_an_image_past_the_limit_is_refused(app, world, assets):
         app.step()
 
 
+@on_both_renderers
 def test_a_games_own_image_wins_and_is_read_again_when_assets_change(app, world, assets):
     world.spawn(Sprite("ship.png"), Transform(100, 100))
     for color in (RED, GREEN):
