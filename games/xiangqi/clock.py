@@ -22,8 +22,8 @@ class Clock(NamedTuple):
         """Read a time control such as `10+5`: minutes each, plus seconds for each move."""
         found = TIME_CONTROL.fullmatch(control.strip()) if isinstance(control, str) else None
         if not found or float(found[1]) == 0:
-            mend = "give minutes each plus seconds a move, such as 10+5"
-            raise Refusal("bad_settings", f"{control!r} is not a time control; {mend}")
+            advice = "give minutes each plus seconds a move, such as 10+5"
+            raise Refusal("bad_settings", f"{control!r} is not a time control; {advice}")
         seconds = float(found[1]) * 60
         return cls(found[0], float(found[2] or 0), seconds, seconds)
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from engine import AutoResource, EngineError, Time
 
+from .profile import state_without_defaults
 from .rules import DRAW, OPENING, UNFINISHED, Game, Position, Side, win_for
 
 RESULTS = (UNFINISHED, DRAW, *map(win_for, Side))
@@ -27,6 +28,11 @@ class Proposal:
 
     what: str
     side: str
+    swap: bool = False
+    """Whether a rematch is to be with the sides swapped."""
+
+    def __state__(self) -> dict[str, Any]:
+        return state_without_defaults(self, "swap")
 
 
 @dataclass
@@ -57,19 +63,22 @@ class Match(AutoResource):
         return self.result != UNFINISHED
 
     def follow(self, state: Mapping[str, Any], game: Game | None = None) -> None:
-        """Take on a referee's state. Without its `game`, the moves lead from the opening."""
+        """Copy a referee's state. Without its `game`, the moves lead from the opening."""
         import msgspec
 
         try:
-            told = msgspec.convert(state, _State)
+            message = msgspec.convert(state, _State)
         except msgspec.ValidationError as error:
             raise EngineError(str(error)) from None
-        game = game or Game(OPENING, told.moves)
-        if Position.from_fen(told.fen).board != game.position.board or told.result not in RESULTS:
+        game = game or Game(OPENING, message.moves)
+        if (
+            Position.from_fen(message.fen).board != game.position.board
+            or message.result not in RESULTS
+        ):
             raise EngineError("its moves, position and result do not agree")
         self._game, self.fen, self.moves = game, game.position.fen, list(map(str, game.moves))
-        self.result, self.reason = told.result, told.reason
-        self.offer, self.clock = told.offer, told.clock
+        self.result, self.reason = message.result, message.reason
+        self.offer, self.clock = message.offer, message.clock
 
 
 @dataclass

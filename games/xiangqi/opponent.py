@@ -29,7 +29,7 @@ class Answer(NamedTuple):
     fault: str = ""
 
 
-class _Fault(Exception):  # noqa: N818
+class _ProgramError(Exception):
     """The program cannot go on."""
 
 
@@ -56,7 +56,7 @@ class Program:
         self._lines: SimpleQueue[str | None] = SimpleQueue()
         self._questions: SimpleQueue[tuple[int, Game] | None] = SimpleQueue()
         self._answers: SimpleQueue[Answer] = SimpleQueue()
-        for job in (self._listen, self._converse):
+        for job in (self._read_output, self._run_protocol):
             Thread(target=job, daemon=True).start()
 
     def ask(self, number: int, game: Game) -> None:
@@ -72,7 +72,7 @@ class Program:
         self._process.kill()
         self._process.wait()
 
-    def _listen(self) -> None:
+    def _read_output(self) -> None:
         assert self._process.stdout
         with self._process.stdout as output:
             while line := output.readline(LINE_LIMIT):
@@ -81,7 +81,7 @@ class Program:
         self._lines.put(None)
         self._questions.put(None)
 
-    def _converse(self) -> None:
+    def _run_protocol(self) -> None:
         try:
             self._greet()
             while question := self._questions.get():
@@ -89,7 +89,7 @@ class Program:
                 if self._questions.empty():
                     self._answers.put(Answer(number, self._best_move(game)))
             raise self._exited()
-        except _Fault as fault:
+        except _ProgramError as fault:
             self.close()
             self._answers.put(Answer(0, fault=f"The opponent {fault}."))
         finally:
@@ -99,56 +99,58 @@ class Program:
 
     def _greet(self) -> None:
         # UCCI goes first: some of its programs quit at any other first word.
-        self._say("ucci")
+        self._send("ucci")
         self._ucci = self._await("ucciok", UCCI_WAIT) is not None
         if not self._ucci:
             self._greet_in_uci()
-        self._say("isready")
+        self._send("isready")
         if self._await("readyok", self._patience) is None:
-            raise _Fault("never became ready")
+            raise _ProgramError("never became ready")
 
     def _greet_in_uci(self) -> None:
-        self._say("uci")
-        for words in self._heard(self._patience):
+        self._send("uci")
+        for words in self._lines_within(self._patience):
             if words[:3] == ["option", "name", "UCI_Variant"]:
                 self._first_rank = 1  # as in programs that also play Western chess
             elif words[0] == "ucciok":  # it was only slow to start
                 self._ucci, self._first_rank = True, 0
-                self._say("ucci")
+                self._send("ucci")
                 return
             elif words[0] == "uciok":
                 if self._first_rank:
-                    self._say("setoption name UCI_Variant value xiangqi")
+                    self._send("setoption name UCI_Variant value xiangqi")
                 return
-        raise _Fault("speaks neither UCI nor UCCI")
+        raise _ProgramError("speaks neither UCI nor UCCI")
 
     def _best_move(self, game: Game) -> str:
         start = "startpos" if game.start == OPENING else f"fen {game.start.fen}"
         moves = _shift_ranks(" ".join(map(str, game.moves)), self._first_rank)
-        self._say(f"position {start} moves {moves}" if moves else f"position {start}")
+        self._send(f"position {start} moves {moves}" if moves else f"position {start}")
         # UCCI has no fixed time for a move, but in both protocols `stop` calls for the best so far.
-        self._say("go depth 40" if self._ucci else f"go movetime {self._think * 1000:.0f}")
+        self._send("go depth 40" if self._ucci else f"go movetime {self._think * 1000:.0f}")
         reply = self._await("bestmove nobestmove", self._think)
         if reply is None:
-            self._say("stop")
+            self._send("stop")
             reply = self._await("bestmove nobestmove", self._patience)
         if reply is None:
-            raise _Fault("stopped answering")
+            raise _ProgramError("stopped answering")
         move = _shift_ranks("".join(reply[1:2])[:12], -self._first_rank)
         if move not in map(str, game.position.legal_moves()):
-            raise _Fault(f"gave no legal move: {' '.join(reply)[:40]!r}")
+            raise _ProgramError(f"gave no legal move: {' '.join(reply)[:40]!r}")
         return move
 
-    def _say(self, line: str) -> None:
+    def _send(self, line: str) -> None:
         try:
             print(line, file=self._process.stdin, flush=True)
         except OSError:
             raise self._exited() from None
 
     def _await(self, keywords: str, seconds: float) -> list[str] | None:
-        return next((words for words in self._heard(seconds) if words[0] in keywords.split()), None)
+        return next(
+            (words for words in self._lines_within(seconds) if words[0] in keywords.split()), None
+        )
 
-    def _heard(self, seconds: float) -> Iterator[list[str]]:
+    def _lines_within(self, seconds: float) -> Iterator[list[str]]:
         deadline = time.monotonic() + seconds
         with suppress(Empty):
             while (left := deadline - time.monotonic()) > 0:
@@ -158,10 +160,10 @@ class Program:
                 if words := line.split():
                     yield words
 
-    def _exited(self) -> _Fault:
+    def _exited(self) -> _ProgramError:
         with suppress(subprocess.TimeoutExpired):
-            return _Fault(f"crashed or quit (exit status {self._process.wait(1)})")
-        return _Fault("closed its connection")
+            return _ProgramError(f"crashed or quit (exit status {self._process.wait(1)})")
+        return _ProgramError("closed its connection")
 
 
 def command_words(command: str) -> list[str]:
@@ -170,12 +172,21 @@ def command_words(command: str) -> list[str]:
     if whole := shutil.which(command, path=search):
         return [whole]
     try:
-        name, *arguments = shlex.split(command, posix=os.name == "posix")
+        name, *arguments = split_command(command, windows=os.name == "nt")
     except ValueError:
         raise EngineError(f"the opponent {command!r} is not a command; check its quotes") from None
     if program := shutil.which(name, path=search):
         return [program, *arguments]
     raise EngineError(f"cannot find the opponent {name!r}; give a UCI or UCCI program's path")
+
+
+def split_command(command: str, *, windows: bool) -> list[str]:
+    """Split at spaces outside quotes. On Windows a backslash or an apostrophe is part of a path."""
+    lexer = shlex.shlex(command, posix=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    if windows:
+        lexer.escape, lexer.quotes = "", "\"'" if command.lstrip().startswith("'") else '"'
+    return list(lexer)
 
 
 def _shift_ranks(moves: str, by: int) -> str:

@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from engine import EngineError, option
 from plugins.net import DEFAULT_PORT
 
-LOCAL_FLAGS = ("local", "fen", "moves", "open", "opponent")
-LONGEST_THOUGHT = 3600  # seconds
+from .computer.levels import level_numbered
+from .profile import state_without_defaults
+
+LOCAL_FLAGS = ("local", "fen", "moves", "open", "opponent", "computer")
+MAX_THINK = 3600  # seconds
 
 
 @dataclass
@@ -30,21 +33,29 @@ class Options:
     open: Path | None = option(None, "a record to step through or play on")
     game: int = option(1, "which game of that record", metavar="N")
     opponent: str | None = option(None, "a UCI or UCCI program to play against", metavar="COMMAND")
-    think: float = option(1.0, "that program's time for a move", metavar="SECONDS")
+    think: float = option(1.0, "the opponent's time for a move", metavar="SECONDS")
     background: str | None = option(None, "the board's surface", metavar="wood|stone|paper|FILE")
     pieces: Literal["chinese", "latin"] | None = option(None, "the lettering of the pieces")
     notation: Literal["chinese", "wxf"] | None = option(None, "the notation of the move list")
+    computer: int | None = option(None, "play the computer, from 1 to 5", metavar="LEVEL")
+    name: str | None = option(None, "your name in a room")
+    menu: bool = option(False, "show all of a player's screens, in a headless run too")
+
+    def __state__(self) -> dict[str, Any]:
+        return state_without_defaults(self, "computer", "name", "menu")
 
     def __post_init__(self) -> None:
         ways = [*self._given(*LOCAL_FLAGS)[:1], *self._given("host", "join")]
         sources = [*self._given("fen", "moves")[:1], *self._given("open")]
-        for flags in (ways, sources):
+        for flags in (ways, sources, self._given("opponent", "computer")):
             if len(flags) > 1:
                 raise EngineError(f"--{flags[0]} does not go with --{flags[1]}; leave one out")
+        if self.computer is not None:
+            level_numbered(self.computer)
         if self.game != 1 and self.open is None:
             raise EngineError("--game picks a game from a record; give --open FILE too")
-        if not 0 < self.think <= LONGEST_THOUGHT:
-            raise EngineError(f"--think is {self.think}; give 0.001 to {LONGEST_THOUGHT} seconds")
+        if not 0 < self.think <= MAX_THINK:
+            raise EngineError(f"--think is {self.think}; give 0.001 to {MAX_THINK} seconds")
 
     @property
     def plays_here(self) -> bool:

@@ -1,4 +1,4 @@
-"""The number that each piece keeps for a whole game."""
+"""Piece codes: the number that identifies each piece for a whole game."""
 
 from collections import Counter
 from dataclasses import dataclass

@@ -16,6 +16,7 @@ from .rules import DRAW, Game, Position, Side, win_for
 
 SAVE_VERSION = 1
 OFFERS = ("draw", "takeback", "rematch")
+SWAP = "rematch with sides swapped"  # in messages, a "rematch" with "swap"
 
 
 class Offer(NamedTuple):
@@ -23,6 +24,13 @@ class Offer(NamedTuple):
 
     kind: str
     side: str
+
+    @property
+    def view(self) -> dict[str, Any]:
+        """The `offer` of the `state` message."""
+        if self.kind == SWAP:
+            return {"what": "rematch", "side": self.side, "swap": True}
+        return {"what": self.kind, "side": self.side}
 
 
 @dataclass(frozen=True)
@@ -35,8 +43,9 @@ class XiangqiReferee(Referee):
     reason: str = ""  # the game's own, or "resignation", "agreement" or "time"
     clock: Clock | None = None
     offer: Offer | None = None
-    offered: tuple[Offer, ...] = ()  # in this position, so that nobody is pestered
+    offered: tuple[Offer, ...] = ()  # in this position, so that none is made twice
     untimed_plies: int = 2
+    swapped: bool = field(default=False, compare=False)  # by the rematch that has just begun
 
     @classmethod
     def start(cls, settings: Mapping[str, Any]) -> Self:
@@ -80,7 +89,7 @@ class XiangqiReferee(Referee):
         # A draw offer outlasts its maker's own move: one offers, and then moves.
         offer = self.offer if self.offer == ("draw", self.turn) and not game.reason else None
         clock = self.clock and self.clock.stop(self.turn, now, moved=True)
-        return self._go_on(game, (*self.moves, str(game.moves[-1])), clock, offer, now)
+        return self._continue(game, (*self.moves, str(game.moves[-1])), clock, offer, now)
 
     def act(self, side: str, message: Mapping[str, Any], now: float) -> Self:
         """Answer `resign`, or an `offer`, `accept` or `decline` of `what`."""
@@ -94,11 +103,20 @@ class XiangqiReferee(Referee):
             raise Refusal("malformed", f'{verb} needs "what": one of {", ".join(OFFERS)}')
         if kind != "rematch":
             self._expect_play(now)
-        if self.offer == (kind, other):  # to offer the same in return is to accept
-            return replace(self, offer=None) if verb == "decline" else self._agree(kind, other, now)
+        standing = self.offer.view["what"] if self.offer and self.offer.side == other else None
+        # Both must ask for a swap, because a client of release 0.1.0 cannot change its seat.
+        wanted = SWAP if kind == "rematch" and message.get("swap") is True else kind
+        if standing == kind and verb == "decline":
+            return replace(self, offer=None)
+        if standing == kind:  # to offer the same in return is to accept
+            return self._agree(wanted if self.offer == (wanted, other) else kind, other, now)
         if verb != "offer":
             raise Refusal("no_offer", f"{other} has no offer of a {kind} standing")
-        return self._propose(Offer(kind, str(side)))
+        return self._propose(Offer(wanted, str(side)))
+
+    def swaps_seats(self, before: Self) -> bool:
+        """Tell whether this is the start of a rematch with the sides swapped."""
+        return self.swapped and before.finished and not self.finished
 
     def view(self, now: float) -> dict[str, Any]:
         """Return the fields of the `state` message."""
@@ -106,13 +124,13 @@ class XiangqiReferee(Referee):
             **super().view(now),
             "fen": self.game.position.fen,
             "reason": self.reason or None,
-            "offer": self.offer and {"what": self.offer.kind, "side": self.offer.side},
+            "offer": self.offer and self.offer.view,
             "clock": self.clock and self.clock.view(self.turn, now),
         }
 
     def save(self) -> dict[str, Any]:
         """Return the match as JSON data, with its positions left to be worked out again."""
-        fields = {name: value for name, value in vars(self).items() if name != "game"}
+        fields = {key: value for key, value in vars(self).items() if key not in ("game", "swapped")}
         return {"version": SAVE_VERSION, "start": _start_fen(self.game.start), **fields}
 
     @classmethod
@@ -138,7 +156,7 @@ class XiangqiReferee(Referee):
     def _propose(self, offer: Offer) -> Self:
         if offer == self.offer:
             return self
-        if offer.kind == "rematch" and not self.finished:
+        if offer.kind in ("rematch", SWAP) and not self.finished:
             raise Refusal("bad_offer", "finish this game before offering a rematch")
         if offer.kind == "takeback" and self._plies_back(offer.side) > len(self.moves):
             raise Refusal("bad_offer", f"{offer.side} has no move to take back")
@@ -151,16 +169,17 @@ class XiangqiReferee(Referee):
     def _agree(self, kind: str, asker: str, now: float) -> Self:
         if kind == "draw":
             return self._end(DRAW, "agreement", now)
-        if kind == "rematch":
-            return self.of(Game(self.game.start), self.clock.control if self.clock else None)
+        if kind in ("rematch", SWAP):
+            rematch = self.of(Game(self.game.start), self.clock.control if self.clock else None)
+            return replace(rematch, swapped=kind == SWAP)
         plies = self._plies_back(asker)
         clock = self.clock and self.clock.stop(self.turn, now)
-        return self._go_on(self.game.take_back(plies), self.moves[:-plies], clock, None, now)
+        return self._continue(self.game.take_back(plies), self.moves[:-plies], clock, None, now)
 
     def _plies_back(self, side: str) -> int:
         return 2 if side == self.turn else 1
 
-    def _go_on(
+    def _continue(
         self,
         game: Game,
         moves: tuple[str, ...],

@@ -39,9 +39,11 @@ class Discs(AutoResource, Transient):
     def create(cls, world: World) -> Self:
         return cls(world.resource(Fonts))
 
-    def general(self, side: Side, lettering: str) -> Surface:
-        """Return the picture that stands for a side."""
-        return self.sheet.subsurface(0, list(FACES).index((lettering, side)) * FRAME, FRAME, FRAME)
+
+def area_of(letter: str, lettering: str) -> tuple[int, int, int, int]:
+    """Return the part of the sheet that shows a FEN letter's piece."""
+    row = list(FACES).index((lettering, Side.RED if letter.isupper() else Side.BLACK))
+    return KINDS.index(letter.upper()) * FRAME, row * FRAME, FRAME, FRAME
 
 
 def frame_of(piece: Piece, lettering: str) -> int:

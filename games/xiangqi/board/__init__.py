@@ -7,22 +7,22 @@ from plugins.saves import keep
 from ..geometry import WINDOW
 from ..look import Look
 from ..play.table import Attention
-from .arranging import arrange_pieces, carry_piece, check_pieces
-from .background import draw_background, dress_from_flags
+from .background import apply_look_flags, draw_background
 from .marks import draw_marks
-from .pointing import let_go, move_by_mouse
-from .sounds import sound_changes
+from .mouse import cancel_gestures, move_by_mouse
+from .sounds import play_sounds
+from .sprites import arrange_pieces, check_pieces, drag_piece
 from .view import follow_match
 
 
 def plugin(app: App) -> None:
-    """Read the mouse, and once the match has had its say, bring the pieces into line with it."""
+    """Read the mouse first. Once the match is up to date, move the pieces to agree with it."""
     app.use(input, tween, timers, render, audio)
     app.insert(Window(*WINDOW, title="Xiangqi", background=(27, 22, 20)))
     keep(app, Look)
-    app.add(Stage.START, dress_from_flags)
-    app.add(Enter(), let_go, follow_match, arrange_pieces)
+    app.add(Stage.START, apply_look_flags)
+    app.add(Enter(), cancel_gestures, follow_match, arrange_pieces)
     app.add(Stage.INPUT, move_by_mouse, when=Attention.BOARD)
-    app.add(Stage.UPDATE, follow_match, arrange_pieces, carry_piece, sound_changes)
+    app.add(Stage.UPDATE, follow_match, arrange_pieces, drag_piece, play_sounds)
     app.add(Stage.DRAW, draw_background, draw_marks)
     app.add(Stage.CHECK, check_pieces)

@@ -22,8 +22,8 @@ from .layers import Layer
 IMAGE_LIMIT = 32 * 2**20  # bytes
 
 
-class Backdrop(AutoResource, Transient):
-    """The player's own image, and the board as it was last put together."""
+class BoardImages(AutoResource, Transient):
+    """The player's own image, and the pictures of the board that have been composed."""
 
     def __init__(self, fonts: Fonts) -> None:
         self._fonts = fonts
@@ -42,26 +42,31 @@ class Backdrop(AutoResource, Transient):
         try:
             image = own_image(outside.read(background, IMAGE_LIMIT))
         except EngineError as error:
-            mend = f"give {', '.join(SURFACES)} or an image file"
-            raise EngineError(f"no background {background!r}: {error}; {mend}") from None
+            advice = f"give {', '.join(SURFACES)} or an image file"
+            raise EngineError(f"no background {background!r}: {error}; {advice}") from None
         whole = outside.fetch("path", lambda: str(Path(os.path.expanduser(background)).absolute()))
         self._own = {whole or background: image}
         self.picture.cache_clear()
         return whole or background
 
     def _compose(self, background: str, near: Side, lettering: str) -> Surface:
-        surface = (self._own.get(background) or generated(background)).copy()
+        surface = (self._own.get(background) or generated(_built_in(background))).copy()
         surface.blit(engraving(self._fonts, near, lettering, on_dark=is_dark(surface)))
         return slab(surface)
 
 
-def dress_from_flags(
-    options: Options, look: Look, backdrop: Backdrop, outside: Outside, notice: Notice
+def _built_in(background: str) -> str:
+    """A snapshot from another run may name an image that was never loaded here."""
+    return background if background in SURFACES else SURFACES[0]
+
+
+def apply_look_flags(
+    options: Options, look: Look, images: BoardImages, outside: Outside, notice: Notice
 ) -> None:
-    """Flags win over what is remembered. A remembered image that has gone gives way to wood."""
+    """Let flags override the saved look. If the saved image is missing, use wood."""
     look.pieces, look.notation = options.pieces or look.pieces, options.notation or look.notation
     try:
-        look.background = backdrop.prepare(options.background or look.background, outside)
+        look.background = images.prepare(options.background or look.background, outside)
     except EngineError as error:
         if options.background:
             raise
@@ -69,7 +74,7 @@ def dress_from_flags(
         notice.show(error)
 
 
-def draw_background(look: Look, table: Table, backdrop: Backdrop, pen: Pen) -> None:
-    """Lay the board under everything else."""
-    picture = backdrop.picture(look.background, table.near, look.pieces)
-    pen.paint(lambda screen: screen.blit(picture, BOARD[:2]), layer=Layer.SURFACE)
+def draw_background(look: Look, table: Table, images: BoardImages, pen: Pen) -> None:
+    """Draw the board under everything else."""
+    picture = images.picture(look.background, table.near, look.pieces)
+    pen.image(picture, *BOARD[:2], layer=Layer.SURFACE)

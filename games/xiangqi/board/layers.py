@@ -1,4 +1,4 @@
-"""What lies on what."""
+"""Draw order of the board, marks and pieces."""
 
 from enum import IntEnum, auto
 
@@ -11,4 +11,6 @@ class Layer(IntEnum):
     TAKEN = auto()
     PIECES = auto()
     OVER_PIECES = auto()
+    ARROWS = auto()
     MOVING = auto()
+    EDITOR = auto()

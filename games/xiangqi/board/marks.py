@@ -22,8 +22,7 @@ def draw_marks(board: Board, table: Table, pen: Pen) -> None:
     """Mark the last move in blue, check in red, the chosen piece in gold and its moves in green."""
 
     def mark(picture: Surface, point: int, layer: Layer = Layer.UNDER_PIECES) -> None:
-        place = picture.get_rect(center=spot_of(point, table.near))
-        pen.paint(lambda screen: screen.blit(picture, place), layer=layer)
+        pen.image(picture, *spot_of(point, table.near), anchor=(0.5, 0.5), layer=layer)
 
     position = board.game.position
     for source, target in board.game.moves[-1:]:

@@ -14,13 +14,13 @@ from .view import Advanced
 
 @dataclass
 class Heard(AutoResource):
-    """What has had its sound already."""
+    """The result and the offer whose sounds have been played."""
 
     finished: bool = False
     offer: Proposal | None = None
 
 
-def sound_changes(
+def play_sounds(
     advances: Events[Advanced],
     match: Match,
     table: Table,

@@ -193,7 +193,7 @@ def make(memory: Memory, move: int) -> bool:
     key, victim = memory.keys[before] ^ BLACK_TO_MOVE, 0
     if move:
         source, target = move >> 8, move & 255
-        piece, victim = memory.board[source], np.int64(memory.board[target])
+        piece, victim = memory.board[source], int(memory.board[target])
         memory.board[source], memory.board[target] = 0, piece
         memory.squares[piece], memory.squares[victim] = target, 0
         key ^= ZOBRIST[side, KIND[piece], source] ^ ZOBRIST[side, KIND[piece], target]

@@ -154,9 +154,9 @@ def _attack(memory: Memory, side: int) -> int:
         if square and (square >= 128) == (side == 0):
             is_near = abs((square >> 4) - (general >> 4)) + abs((square & 15) - (general & 15)) <= 4
             if kind == SOLDIER:
-                force += 2 * is_near
+                force += 2 if is_near else 0
             else:
-                force += 2 if kind == CANNON else 2 + (kind == CHARIOT) + is_near
+                force += 2 if kind == CANNON else 2 + (kind == CHARIOT) + int(is_near)
     chariots, cannons = count(memory, own + FIRST_CHARIOT), count(memory, own + FIRST_CANNON)
     support = 2 * chariots + cannons + count(memory, own + FIRST_HORSE) - 1
     score = 0
@@ -228,4 +228,4 @@ def evaluate(memory: Memory) -> int:
     if phase <= 7:
         score = int(score * _winning_chances(memory, int(score < 0)) / 16)
     score = int(score * (220 - max(memory.quiet[memory.length], 20)) / 200)  # the move limit nears
-    return score * (1 - 2 * memory.side) + TEMPO
+    return (-score if memory.side else score) + TEMPO

@@ -59,7 +59,7 @@ def _prioritise(memory: Memory, ply: int, total: int, stored: int) -> None:
     last = memory.played[memory.length] & 255
     counter = memory.counters[memory.board[last], last]
     for index in range(total):
-        move = np.int64(memory.moves[ply, index])
+        move = int(memory.moves[ply, index])
         piece, victim = memory.board[move >> 8], memory.board[move & 255]
         if move == stored:
             priority = STORED

@@ -1,14 +1,15 @@
-"""Beside the board: the players and their clocks, the move list, the news, and the buttons."""
+"""Beside the board: the players and their clocks, the move list, the status, and the buttons."""
 
 from engine import App, Enter, Stage
 from plugins import ui
 from plugins.input import Actions
 
 from ..play.table import Attention, Mode
-from .buttons import offer_buttons, press_buttons, spawn_buttons
+from .buttons import press_buttons, spawn_buttons, update_buttons
 from .cards import draw_players, draw_status
-from .scoresheet import draw_scoresheet, keep_score, step_through
+from .scoresheet import draw_scoresheet, scroll_to_move, step_through
 from .style import THEME
+from .text import scroll_text
 
 
 def plugin(app: App) -> None:
@@ -19,8 +20,9 @@ def plugin(app: App) -> None:
         back=["left", "pad_left"], forward=["right", "pad_right"], first="home", last="end"
     )
     app.add(Enter(Attention.BOARD), spawn_buttons)
-    app.add(Enter(), offer_buttons, keep_score)
+    app.add(Enter(), update_buttons, scroll_to_move)
     app.add(Stage.INPUT, press_buttons, step_through, when=Attention.BOARD)
-    app.add(Stage.REACT, offer_buttons, keep_score)
+    app.add(Stage.INPUT, scroll_text)
+    app.add(Stage.REACT, update_buttons, scroll_to_move)
     app.add(Stage.DRAW, draw_players, when=(Mode.LOCAL, Mode.ONLINE))
     app.add(Stage.DRAW, draw_scoresheet, draw_status, when=Attention.BOARD)

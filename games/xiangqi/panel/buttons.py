@@ -12,9 +12,7 @@ from ..match import Match
 from ..play.program import Opponent
 from ..play.table import Attention, Mode, Request, Retry, Table
 from ..rules import Side
-from .style import BUTTONS_TOP, SHEET, STEPS_TOP
-
-SCALE = 0.8
+from .style import BUTTONS_TOP, STEPS_TOP, toolbar
 
 
 @dataclass
@@ -48,12 +46,10 @@ def spawn_buttons(world: World) -> None:
         Button("Menu", name="menu", keys=("escape", "pad_start")),
     )
     for name, top, rows in (("steps", STEPS_TOP, [steps]), ("match", BUTTONS_TOP, [offers, menus])):
-        bar = Menu(*rows, x=SHEET.x, y=top, anchor=(0, 0), panel=False, modal=False)
-        bar.width, bar.scale = SHEET.width / SCALE, SCALE
-        world.spawn(bar, Toolbar(name), During(Attention.BOARD))
+        world.spawn(toolbar(top, *rows), Toolbar(name), During(Attention.BOARD))
 
 
-def offer_buttons(
+def update_buttons(
     bars: Query[Menu, Toolbar],
     match: Match,
     board: Board,
@@ -75,10 +71,11 @@ def offer_buttons(
     else:
         has_moved = any(at.turn in table.sides for at in match.game.positions[-3:-1])
         row = {"takeback": can_offer and has_moved, "draw": can_offer, "resign": can_act}
+    last = len(board.line(match).moves)
     for menu, bar in bars:
         if bar.name == "steps":
-            menu["first"].enabled = menu["back"].enabled = bool(match.moves) and board.ply != 0
-            menu["forward"].enabled = menu["last"].enabled = board.ply is not None
+            menu["first"].enabled = menu["back"].enabled = last > 0 and board.ply != 0
+            menu["forward"].enabled = menu["last"].enabled = board.ply not in (None, last)
         else:
             for button in menu.rows[0].widgets:
                 button.visible = button.name in row
@@ -93,12 +90,12 @@ def press_buttons(
         if click.name == "flip":
             table.near = table.near.other
         elif click.name == "takeback":
-            asker = match.turn.other if len(table.sides) == 2 else table.speaker(match)
+            asker = match.turn.other if len(table.sides) == 2 else table.acting_side(match)
             requests.send(Request(asker, "offer", "takeback"))
         elif click.name in ("draw", "rematch"):
-            requests.send(Request(table.speaker(match), "offer", click.name))
+            requests.send(Request(table.acting_side(match), "offer", click.name))
         elif click.name in ("accept", "decline") and match.offer:
-            requests.send(Request(_answerer(match), click.name, match.offer.what))
+            requests.send(Request(_answerer(match), click.name, match.offer.what, match.offer.swap))
 
 
 def _answerer(match: Match) -> Side:

@@ -1,20 +1,36 @@
 """Drawing the two players and the status."""
 
-import pygame
+from dataclasses import dataclass
+
 from pygame import Rect
 
+from engine import AutoResource
 from plugins.net import Network
+from plugins.render import Fonts, Pen
 
-from ..art.discs import Discs
+from ..art.discs import Discs, area_of
 from ..board.view import Board
 from ..look import Look
 from ..match import Match
 from ..play.program import Opponent
-from ..play.table import Notice, Table
+from ..play.table import Annotations, Notice, Table
 from . import wording
-from .style import ALARM, FAINT, FAR_CARD, GOLD, NEAR_CARD, PLAIN, SIDE_COLORS, STATUS, Scribe
+from .style import ALARM, FAINT, FAR_CARD, GOLD, NEAR_CARD, PLAIN, SIDE_COLORS, STATUS
+from .text import TextScroll, draw_card, draw_line, draw_paragraph
 
 HURRY_SECONDS = 20
+FOOT = Rect(STATUS.x + 16, STATUS.bottom - 48, STATUS.width - 32, 40)
+
+
+@dataclass
+class StatusExtras(AutoResource):
+    """What the study tools add to the status card."""
+
+    __state__ = None  # it follows from their state, and older replays lack it
+
+    text: str = ""
+    uses_foot: bool = False
+    """Whether they draw in `FOOT`, where a room's address would be."""
 
 
 def draw_players(
@@ -24,24 +40,25 @@ def draw_players(
     opponent: Opponent,
     look: Look,
     discs: Discs,
-    scribe: Scribe,
+    pen: Pen,
+    fonts: Fonts,
 ) -> None:
     """Draw a card for each side, level with its end of the board. The mover's has a gold edge."""
     for side, card in ((table.near, NEAR_CARD), (table.near.other, FAR_CARD)):
         is_mover = match.turn is side and not match.finished
-        scribe.card(card, edge=GOLD if is_mover else None)
-        general = pygame.transform.smoothscale(discs.general(side, look.pieces), (54, 54))
-        scribe.put(general, center=(card.x + 34, card.centery))
+        draw_card(pen, card, edge=GOLD if is_mover else None)
+        general = area_of("K" if side == "red" else "k", look.pieces)
+        pen.image(discs.sheet, card.x + 7, card.y + 3, area=general, size=(54, 54), hud=True)
         name = f"{side.title()} · {wording.score(side, match)}" if match.finished else side.title()
         who = wording.player(side, match, table, network, opponent)
-        left, room = card.x + 66, 170 if match.clock else 280
-        scribe.write(name, 19, SIDE_COLORS[side], midleft=(left, card.centery - 9 * bool(who)))
-        scribe.write(who, 13, FAINT, room, midleft=(left, card.centery + 13))
+        line = Rect(card.x + 66, card.y, 170 if match.clock else 280, card.height)
+        draw_line(pen, fonts, name, line.move(0, -9 * bool(who)), 19, SIDE_COLORS[side])
+        draw_line(pen, fonts, who, line.move(0, 13), 13, FAINT)
         if match.clock:
             seconds = getattr(match.clock, side)
             color = ALARM if seconds < HURRY_SECONDS else PLAIN if is_mover else FAINT
-            face = wording.clock_face(seconds)
-            scribe.write(face, 30, color, midright=(card.right - 16, card.centery))
+            face, at = wording.clock_face(seconds), (card.right - 16, card.centery)
+            pen.text(face, *at, size=30, color=color, anchor=(1, 0.5), hud=True)
 
 
 def draw_status(
@@ -51,18 +68,29 @@ def draw_status(
     network: Network,
     opponent: Opponent,
     notice: Notice,
-    scribe: Scribe,
+    annotations: Annotations,
+    extras: StatusExtras,
+    scroll: TextScroll,
+    pen: Pen,
+    fonts: Fonts,
 ) -> None:
-    """Draw the turn or the result, the news under it, and at the foot the room's address."""
+    """Draw the turn or the result, the details or the move's comment, and the room's address."""
     head = wording.headline(match, board, table, network)
-    news = wording.detail(match, board, table, network, opponent, notice)
-    inner = STATUS.inflate(-32, -20)
-    scribe.card(STATUS, edge=ALARM if head.is_urgent or news.is_urgent else None)
-    size, color = 22 if len(head.text) < 27 else 19, ALARM if head.is_urgent else GOLD
-    scribe.write(head.text, size, color, inner.width, midleft=(inner.x, inner.y + 15))
-    foot = 40 if network.address else 0
-    body = Rect(inner.x, inner.y + 34, inner.width, inner.height - 34 - foot)
-    scribe.paragraph(news.text, ALARM if news.is_urgent else PLAIN, body)
-    if network.address:
-        scribe.write(wording.invitation(network), 12, FAINT, topleft=(inner.x, body.bottom + 2))
-        scribe.paragraph(network.address, GOLD, Rect(inner.x, body.bottom + 17, inner.width, 28))
+    detail = wording.detail(match, board, table, network, opponent, notice)
+    text, body = detail.text, STATUS.inflate(-32, -20)
+    comment = annotations.tree.comment(board.game.moves)
+    if (comment or extras.text) and not (detail.is_urgent or notice.text or match.offer):
+        text = "\n".join(filter(None, (extras.text, comment)))
+    draw_card(pen, STATUS, edge=ALARM if head.is_urgent or detail.is_urgent else None)
+    if board.ply is None or text == detail.text:  # a comment on an earlier move gets all the room
+        size, color = 22 if len(head.text) < 27 else 19, ALARM if head.is_urgent else GOLD
+        draw_line(pen, fonts, head.text, Rect(body.topleft, (body.width, 30)), size, color)
+        body = Rect(body.x, body.y + 34, body.width, body.height - 34)
+    if network.address or extras.uses_foot:
+        body.height = FOOT.top - body.top
+    draw_paragraph(pen, fonts, scroll, "status", text, body, ALARM if detail.is_urgent else PLAIN)
+    if network.address and not extras.uses_foot:
+        line = Rect(FOOT.topleft, (FOOT.width, 20))
+        draw_line(pen, fonts, wording.invitation(network), line, 12, FAINT)
+        size = max(min(15, 15 * 40 // len(network.address)), 9)
+        draw_line(pen, fonts, network.address, line.move(0, 18), size, GOLD)

@@ -1,4 +1,4 @@
-"""What the panel says about the match."""
+"""The panel's text about the match."""
 
 import math
 from typing import NamedTuple
@@ -24,7 +24,7 @@ class Line(NamedTuple):
 
 
 def headline(match: Match, board: Board, table: Table, network: Network) -> Line:
-    """Say how the connection stands if it is not well, or else the result, or whose turn it is."""
+    """Return the connection's trouble, or else the result, or else whose turn it is."""
     if network.status in (Status.CONNECTING, Status.RECONNECTING):
         return Line(f"{network.status.name.title()}...", network.status is Status.RECONNECTING)
     if network.status is Status.FAILED:
@@ -41,19 +41,23 @@ def headline(match: Match, board: Board, table: Table, network: Network) -> Line
 def detail(
     match: Match, board: Board, table: Table, network: Network, opponent: Opponent, notice: Notice
 ) -> Line:
-    """Say the most pressing of whatever else the player should know."""
+    """Return the text under the headline: any trouble, or else notices and offers."""
     if trouble := network.notice or opponent.fault:
         is_seated = network.status is Status.RECONNECTING and table.sides
         more = notice.text or ("Your seat and your moves are kept." if is_seated else "")
         return Line(f"{trouble}\n{more}".strip(), network.status is not Status.CONNECTING)
     lines = [notice.text]
     if offer := match.offer:
-        what = OFFERS.get(offer.what, offer.what)
+        what = OFFERS.get(offer.what, offer.what) + " with sides swapped" * offer.swap
         is_ours = table.sides == (offer.side,)
         lines += [
             f"You have offered {what}." if is_ours else f"{offer.side.title()} offers {what}."
         ]
-    if board.ply is not None:
+    if opponent.is_loading:
+        lines += ["The computer is getting ready, which is slow only the first time."]
+    if board.in_variation:
+        lines += [f"In a variation: {board.ply} of {len(board.line(match).moves)} moves played."]
+    elif board.ply is not None:
         lines += [f"Looking back: {board.ply} of {len(match.moves)} moves played."]
     elif match.reason == AS_RECORDED:
         lines += ["Step back with the arrow keys, or move a piece to play on."]
@@ -75,14 +79,19 @@ def invitation(network: Network) -> str:
 
 def player(side: Side, match: Match, table: Table, network: Network, opponent: Opponent) -> str:
     """Say who is in a seat."""
+    name = table.tags.get(side.title()) or table.tags.get("White", "") * (side is Side.RED)
     if side in opponent.sides:
+        name = f"Level {opponent.level}" if opponent.level else "Program"
         is_thinking = match.turn is side and not match.finished
-        return "Stopped" if opponent.fault else "Thinking..." if is_thinking else "Program"
-    if table.sides == (side,):
-        return "You"
-    if network.status is Status.ONLINE:
-        return SEATS.get(network.seats.get(side, ""), "")
-    return table.tags.get(side.title(), "")
+        doing = "Stopped" if opponent.fault else "Thinking..." if is_thinking else ""
+    elif table.sides == (side,):
+        name, doing = name if network.names else "", "You"
+    elif network.status is Status.ONLINE:
+        seat = network.seats.get(side, "")
+        doing = "" if name and seat == "present" else SEATS.get(seat, "")
+    else:
+        doing = ""
+    return " · ".join(filter(None, (name, doing)))
 
 
 def score(side: Side, match: Match) -> str:

@@ -1,4 +1,4 @@
-"""Keeping the `Match`: a referee here, a room on a server, and an outside program as a player.
+"""Keeping the `Match`: a local referee, a room on a server, and the opponents.
 
 The board and the buttons only send `Play` and `Request` events, and never ask who judges them.
 """
@@ -7,21 +7,21 @@ from engine import App, Stage
 from plugins import net
 
 from ..match import run_clock
-from .archive import keep_copy
+from .archive import autosave
 from .local import judge_requests
-from .online import hear_room, tell_room
-from .program import consult_program
-from .starting import start_from_flags
+from .online import print_address, receive_state, send_requests
+from .program import play_opponent
+from .startup import start_from_flags
 from .table import Attention, Mode, fade_notice
 
 
 def plugin(app: App) -> None:
-    """Hear the room before the player acts, and have each request judged in the same tick."""
+    """Read the server's state before the player acts, and judge each request in the same tick."""
     app.use(net)
     app.insert(Mode.IDLE, Attention.BOARD)
     app.add(Stage.START, start_from_flags)
     app.add(Stage.INPUT, run_clock, fade_notice)
-    app.add(Stage.INPUT, hear_room, when=Mode.ONLINE)
-    app.add(Stage.UPDATE, tell_room, when=Mode.ONLINE)
-    app.add(Stage.UPDATE, consult_program, judge_requests, when=Mode.LOCAL)
-    app.add(Stage.REACT, keep_copy)
+    app.add(Stage.INPUT, receive_state, print_address, when=Mode.ONLINE)
+    app.add(Stage.UPDATE, send_requests, when=Mode.ONLINE)
+    app.add(Stage.UPDATE, play_opponent, judge_requests, when=Mode.LOCAL)
+    app.add(Stage.REACT, autosave)

@@ -1,4 +1,4 @@
-"""A copy of each game in the player's folder, so that no rematch, new game or crash loses one."""
+"""Autosave: each game is copied to the player's folder, so no rematch or crash loses one."""
 
 import os
 from dataclasses import dataclass, field
@@ -6,12 +6,12 @@ from datetime import datetime
 from itertools import count
 from pathlib import Path
 
-from engine import AutoResource, EngineError, Events, Outside, Transient, write_atomically
+from engine import AutoResource, EngineError, Events, Outside, Transient, World, write_atomically
 
 from ..match import Match
 from ..rules import UNFINISHED, Game
 from .files import pgn_of
-from .table import Notice, Table
+from .table import Notice
 
 TAKE_BACK = 2  # plies at most; a game that goes back further is another, with a file of its own
 
@@ -24,8 +24,9 @@ class Archive(AutoResource, Transient):
     result: str = UNFINISHED
     path: Path | None = None
 
-    def update(self, match: Match, tags: dict[str, str], folder: Path | None) -> str | None:
+    def update(self, world: World) -> str | None:
         """Copy the match if it has changed, and return the file's path if it is a new one."""
+        match, folder = world.resource(Match), world.resource(Outside).user_folder
         if folder is None or (match.game.moves, match.result) == (self.game.moves, self.result):
             return None
         settled = self.game.moves[:-TAKE_BACK]
@@ -35,7 +36,7 @@ class Archive(AutoResource, Transient):
             self.path = None
             return None
         self.path = before if before and goes_on else _new_file(folder / "games")
-        write_atomically(self.path, pgn_of(match, tags))
+        write_atomically(self.path, pgn_of(world).encode())
         return None if self.path == before else str(self.path)
 
 
@@ -46,17 +47,16 @@ class Archived:
     path: str
 
 
-def keep_copy(
-    match: Match,
-    table: Table,
+def autosave(
     archive: Archive,
     outside: Outside,
     notice: Notice,
     archived: Events[Archived],
+    world: World,
 ) -> None:
     """Bring the copy up to date. If that fails, say so and play on."""
     try:
-        path = outside.fetch("copy", lambda: archive.update(match, table.tags, outside.user_folder))
+        path = outside.fetch("copy", lambda: archive.update(world))
     except EngineError as error:
         notice.show(f"no copy of this game is kept: {error}")
     else:

@@ -4,11 +4,11 @@ import os
 from datetime import datetime
 from pathlib import Path
 
-from engine import EngineError, Outside, write_atomically
+from engine import EngineError, Outside, World, write_atomically
 
 from ..match import Match
 from ..records import SIZE_LIMIT, Record, read_record, write_pgn
-from .table import AS_RECORDED
+from .table import AS_RECORDED, Annotations, Table
 
 
 def open_record(outside: Outside, path: Path | str, number: int) -> Record:
@@ -25,18 +25,19 @@ def suggest_name(outside: Outside) -> str:
     return outside.fetch("name", lambda: f"xiangqi-{datetime.now():%Y%m%d-%H%M%S}.pgn") or ""
 
 
-def pgn_of(match: Match, tags: dict[str, str]) -> bytes:
-    """Return the match as a file holds it. It reads the date, so call it through `Outside`."""
-    tags = {"Date": f"{datetime.now():%Y.%m.%d}", **tags}
+def pgn_of(world: World) -> str:
+    """Return the match as PGN. It reads the date, so call it through `Outside`."""
+    match = world.resource(Match)
+    tags = {"Date": f"{datetime.now():%Y.%m.%d}", **world.resource(Table).tags}
     if match.clock:
         tags["Clock"] = match.clock.control
     if match.reason != AS_RECORDED:
         tags.pop("Termination", None)
         tags |= {"Termination": match.reason} if match.reason else {}
-    return write_pgn(Record(match.game, match.result, tags)).encode()
+    return write_pgn(Record(match.game, match.result, tags, world.resource(Annotations).tree))
 
 
-def save_match(outside: Outside, match: Match, tags: dict[str, str], name: str) -> str | None:
+def save_match(world: World, name: str) -> str | None:
     """Write a new PGN file, and return its whole path. No file is ever replaced."""
 
     def write() -> str:
@@ -48,7 +49,7 @@ def save_match(outside: Outside, match: Match, tags: dict[str, str], name: str) 
             raise EngineError(f"cannot write {name}: {error.strerror}") from None
         if is_taken:
             raise EngineError(f"there is already a {path}; choose another name")
-        write_atomically(path, pgn_of(match, tags))
+        write_atomically(path, pgn_of(world).encode())
         return str(path)
 
-    return outside.fetch("saved", write)
+    return world.resource(Outside).fetch("saved", write)

@@ -2,20 +2,22 @@
 
 from dataclasses import dataclass
 
-from engine import EngineError, Events, World
+from engine import AutoResource, EngineError, Events, Outside, Transient, World, printable
 from plugins.net import Network, Refused, StateArrived, Status
 
 from ..match import Match
+from ..options import Options
+from ..profile import Profile
 from ..referee import XiangqiReferee
 from ..rules import Game
 from .archive import Archive
-from .program import engage
-from .table import Mode, Notice, Play, Request, Retry, Table, sentence
+from .program import set_opponent
+from .table import Annotations, Mode, Notice, Play, Request, Retry, Table, sentence
 
 
 @dataclass
 class Room:
-    """The way to a room: the `url` to join, or else the `port` to host on."""
+    """How to reach a room: the `url` to join, or else the `port` to host on."""
 
     side: str | None
     """None is whichever is free, or to a host Red."""
@@ -25,7 +27,7 @@ class Room:
     bind: str = ""
 
     def connect(self, network: Network) -> None:
-        """Set out for it. A seat that this player has had there is theirs again."""
+        """Join or host it. A player who has had a seat there gets it back."""
         settings = {} if self.clock is None else {"clock": self.clock}
         if self.url is None:
             side = self.side or "red"
@@ -34,21 +36,46 @@ class Room:
             network.join(self.url, self.side or ("black", "red"), settings=settings)
 
 
+@dataclass
+class PrintedAddress(AutoResource, Transient):
+    """The address that was last printed in the terminal."""
+
+    address: str = ""
+
+
 def play_online(world: World, room: Room) -> None:
     """Leave the present match for the one in a room."""
     waiting = XiangqiReferee.of(Game(), room.clock)
+    world.run(_introduce)
     room.connect(network := world.resource(Network))
     room.side = network.side
-    engage(world, None, ())
+    set_opponent(world, None, ())
     world.resource(Table).seat(room.side or "watch")
     world.resource(Match).follow(waiting.view(0))
     world.insert(room)
     world.insert(Archive())
+    world.insert(Annotations())
     world.insert(Notice())
     world.insert(Mode.ONLINE)
 
 
-def hear_room(
+def _introduce(network: Network, options: Options, profile: Profile | None) -> None:
+    network.name = profile.name if profile else options.name or ""
+
+
+def print_address(room: Room, network: Network, printed: PrintedAddress, outside: Outside) -> None:
+    """Print the address of a hosted room once it is open, for the host to pass on."""
+
+    def print_once() -> None:
+        if printed.address != network.address:
+            printed.address = network.address
+            print(f"A friend can join at {printable(network.address)}", flush=True)
+
+    if room.url is None and network.status is Status.ONLINE:
+        outside.act(print_once)
+
+
+def receive_state(
     states: Events[StateArrived],
     refusals: Events[Refused],
     network: Network,
@@ -57,10 +84,12 @@ def hear_room(
     table: Table,
     notice: Notice,
 ) -> None:
-    """Take on the server's latest state, and pass on its refusals."""
-    if room.side is None and network.side is not None:
+    """Copy the server's latest state, and show its refusals."""
+    if network.side not in (None, room.side):  # a seat was found, or the sides were swapped
         room.side = network.side
-        table.seat(room.side)
+        table.seat(str(room.side))
+    if network.status is Status.ONLINE:
+        table.tags = {side.title(): name for side, name in network.names.items()}
     for arrived in list(states)[-1:]:
         offer, before = match.offer, (match.moves, match.result)
         try:
@@ -76,7 +105,7 @@ def hear_room(
         notice.show(refused.message)
 
 
-def tell_room(
+def send_requests(
     plays: Events[Play],
     requests: Events[Request],
     retries: Events[Retry],

@@ -1,11 +1,14 @@
-"""Who plays at this window, what they ask for, and what they are told."""
+"""The states, resources and events that the rest of the game shares."""
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from typing import Any
 
 from engine import AutoResource, EngineError, Time
 
 from ..match import Match
+from ..profile import state_without_defaults
+from ..records import MoveTree
 from ..rules import Move, Side
 
 NOTICE_SECONDS = 6
@@ -30,31 +33,41 @@ class Attention(Enum):
 
 @dataclass
 class Table(AutoResource):
-    """This window's part in the match."""
+    """Which sides this window plays, and which way up its board is."""
 
     sides: tuple[Side, ...] = ()
-    """Those that are moved from here: none for a spectator, and both for two at one board."""
+    """The sides that are moved from here: none for a spectator, and both for two at one board."""
     near: Side = Side.RED
     """The side at the foot of the board."""
     tags: dict[str, str] = field(default_factory=dict)
-    """Those of the record that was opened."""
+    """The PGN tags, such as the players' names."""
 
     def seat(self, side: str, *, both: bool = False) -> None:
-        """Sit down as "red", "black" or "watch"."""
+        """Play as "red", "black" or "watch"."""
         self.near = Side.BLACK if side == Side.BLACK else Side.RED
         self.sides = tuple(each for each in Side if both or each == side)
         self.tags = {}
 
-    def speaker(self, match: Match) -> Side:
-        """Return the side that a button speaks for. Of two at one board, that is the mover."""
+    def acting_side(self, match: Match) -> Side:
+        """Return the side that a button acts for. Of two at one board, that is the mover."""
         return match.turn if match.turn in self.sides else self.sides[0]
+
+
+@dataclass
+class Annotations(AutoResource):
+    """The comments and variations of the record that was opened."""
+
+    __state__ = None  # long, and unknown to older replays
+
+    tree: MoveTree = field(default_factory=MoveTree)
+    has_variations: bool = False
 
 
 @dataclass(frozen=True)
 class Play:
-    """Event: a move, and those that it follows. In a local game it replaces any later ones.
+    """Event: a move, and the moves that it follows. In a local game it replaces any later ones.
 
-    It is dropped if the match has gone another way meanwhile.
+    It is dropped unless those moves begin the match, or are a variation in its record.
     """
 
     move: Move
@@ -68,21 +81,27 @@ class Request:
     side: Side
     verb: str
     what: str | None = None
+    swap: bool = False
+    """Whether a rematch is to be with the sides swapped."""
+
+    def __state__(self) -> dict[str, Any]:
+        return state_without_defaults(self, "swap")
 
     @property
-    def message(self) -> dict[str, str]:
-        """The request as the protocol has it."""
-        return {"type": self.verb, "what": self.what} if self.what else {"type": self.verb}
+    def message(self) -> dict[str, Any]:
+        """The request as a message of the protocol."""
+        fields = {"type": self.verb, "what": self.what, "swap": self.swap}
+        return {name: value for name, value in fields.items() if value}
 
 
 @dataclass(frozen=True)
 class Retry:
-    """Event: go back to a room or a program that has stopped answering for good."""
+    """Event: reconnect to a room, or restart an opponent, after a failure."""
 
 
 @dataclass
 class Notice(AutoResource):
-    """A passing sentence for the player, such as why a move was refused."""
+    """A message that is shown for a few seconds, such as why a move was refused."""
 
     text: str = ""
     seconds: float = 0
@@ -93,7 +112,7 @@ class Notice(AutoResource):
 
 
 def fade_notice(notice: Notice, time: Time) -> None:
-    """Take the notice down once it has had its time."""
+    """Clear the notice when its time is up."""
     notice.seconds = max(notice.seconds - time.dt, 0)
     if not notice.seconds:
         notice.text = ""

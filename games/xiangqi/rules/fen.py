@@ -8,12 +8,12 @@ from engine import EngineError
 from .moves import generals_face, in_check
 from .points import EMPTY, KINDS, point_name
 
-MOST = {"K": 1, "A": 2, "B": 2, "N": 2, "R": 2, "C": 2, "P": 5}
+MAX_PIECES = {"K": 1, "A": 2, "B": 2, "N": 2, "R": 2, "C": 2, "P": 5}
 RED_TO_MOVE = {"w": True, "r": True, "b": False}
 WXF_LETTERS = str.maketrans("HEhe", "NBnb")
 
 # Where Red's confined pieces can stand. Black's points are these, turned half a circle.
-STATIONS = {
+REACHABLE = {
     "K": {3, 4, 5, 12, 13, 14, 21, 22, 23},
     "A": {3, 5, 13, 21, 23},
     "B": {2, 6, 18, 22, 26, 38, 42},
@@ -80,12 +80,12 @@ def _check_army(board: str, red: bool) -> None:
     own_view = board if red else board[::-1].swapcase()
     if "K" not in own_view:
         raise EngineError(f"{side} has no general")
-    for kind, most in MOST.items():
+    for kind, most in MAX_PIECES.items():
         if (count := own_view.count(kind)) > most:
             raise EngineError(f"{side} has {count} {KINDS[kind]}s, and can have only {most}")
     for point, kind in enumerate(own_view):
         name = point_name(point if red else 89 - point)
-        if kind in STATIONS and point not in STATIONS[kind]:
+        if kind in REACHABLE and point not in REACHABLE[kind]:
             raise EngineError(f"{side}'s {KINDS[kind]} can never stand on {name}")
         if kind == "P" and 27 <= point < 36 and own_view[point + 9] == "P":
             raise EngineError(f"{side} has two soldiers on file {name[0]} before the river")

@@ -1,13 +1,13 @@
 """A line of play and its result."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from engine import EngineError
 
 from .points import Move
 from .position import OPENING, Position, Side
-from .repetition import blame
+from .repetition import judge_cycle
 
 UNFINISHED = "*"
 DRAW = "1/2-1/2"
@@ -17,6 +17,14 @@ QUIET_LIMIT = 100  # plies without a capture
 def win_for(side: Side) -> str:
     """Return the result in which `side` has won."""
     return "1-0" if side == Side.RED else "0-1"
+
+
+def shared_moves(one: Sequence[object], other: Sequence[object]) -> int:
+    """Return how many moves two lines have in common at their start."""
+    differences = (
+        ply for ply, pair in enumerate(zip(one, other, strict=False)) if len({*pair}) > 1
+    )
+    return next(differences, min(len(one), len(other)))
 
 
 @dataclass(frozen=True, slots=True, init=False, repr=False)
@@ -38,7 +46,7 @@ class Game:
         positions = [start]
         for move in line:
             positions.append(positions[-1].play(move))
-        self._settle(tuple(positions), line)
+        self._fill_in(tuple(positions), line)
 
     @property
     def start(self) -> Position:
@@ -61,16 +69,16 @@ class Game:
     def extended(self, move: Move) -> "Game":
         """Return the game after one more legal move, even past a repetition or the move limit."""
         positions = (*self.positions, self.position.play(move))
-        return Game.__new__(Game)._settle(positions, (*self.moves, move))
+        return Game.__new__(Game)._fill_in(positions, (*self.moves, move))
 
     def take_back(self, plies: int = 1) -> "Game":
         """Return the game as it stood `plies` moves ago."""
         kept = len(self.moves) - plies
         if plies < 0 or kept < 0:
             raise EngineError(f"cannot take back {plies} of {len(self.moves)} moves")
-        return Game.__new__(Game)._settle(self.positions[: kept + 1], self.moves[:kept])
+        return Game.__new__(Game)._fill_in(self.positions[: kept + 1], self.moves[:kept])
 
-    def _settle(self, positions: tuple[Position, ...], moves: tuple[Move, ...]) -> "Game":
+    def _fill_in(self, positions: tuple[Position, ...], moves: tuple[Move, ...]) -> "Game":
         values = (positions, moves, *_judge(positions, moves))
         for name, value in zip(("positions", "moves", "result", "reason"), values, strict=True):
             object.__setattr__(self, name, value)
@@ -88,7 +96,7 @@ def _judge(positions: tuple[Position, ...], moves: tuple[Move, ...]) -> tuple[st
     plies = range(len(moves), max(len(moves) - now.quiet_plies, 0) - 1, -2)
     stood = [ply for ply in plies if positions[ply].board == now.board]
     if len(stood) >= 3:
-        loser, reason = blame(positions[stood[2] :], moves[stood[2] :])
+        loser, reason = judge_cycle(positions[stood[2] :], moves[stood[2] :])
         return win_for(loser.other) if loser else DRAW, reason
     if now.quiet_plies >= QUIET_LIMIT:
         return DRAW, "move limit"

@@ -1,4 +1,4 @@
-"""Which moves a board allows."""
+"""Move generation and check detection."""
 
 from collections.abc import Iterator
 
@@ -73,7 +73,7 @@ def is_safe(board: str, source: int, target: int) -> bool:
     return not in_check(after(board, source, target), board[source].isupper())
 
 
-def _delicate_points(board: str, red: bool) -> set[int]:
+def _pin_points(board: str, red: bool) -> set[int]:
     """Return the points that a move must leave or enter if it is to expose the general."""
     general = board.index("K" if red else "k")
     horse, shooters = ("n", "rck") if red else ("N", "RCK")
@@ -90,13 +90,13 @@ def legal_moves(board: str, red: bool) -> Iterator[Move]:
     """Yield that side's legal moves. Only the few that could end in check are tried out."""
     friends = ARMY[red]
     checked = in_check(board, red)
-    delicate = _delicate_points(board, red)
+    pins = _pin_points(board, red)
     for source, piece in enumerate(board):
         if piece in friends:
             moves = MOVES[source]
-            risky = checked or source in delicate
+            risky = checked or source in pins
             for target in reach(board, source):
-                if not (risky or target in delicate) or is_safe(board, source, target):
+                if not (risky or target in pins) or is_safe(board, source, target):
                     yield moves[target]
 
 

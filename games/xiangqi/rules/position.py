@@ -1,4 +1,4 @@
-"""One moment of a game."""
+"""A position: the board, the side to move, and the two move counters."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -6,8 +6,8 @@ from enum import StrEnum
 from engine import EngineError
 
 from . import moves
-from .faults import fault_of
 from .fen import read_fen, write_fen
+from .illegal import why_illegal
 from .points import EMPTY, POINTS, Move
 
 
@@ -82,7 +82,7 @@ class Position:
             if not moves.in_check(moved, red):
                 quiet_plies = self.quiet_plies + 1 if board[target] == EMPTY else 0
                 return Position(moved, not red, quiet_plies, self.move_number + (not red))
-        raise EngineError(f"{move} is illegal: {fault_of(board, red, move)}")
+        raise EngineError(f"{move} is illegal: {why_illegal(board, red, move)}")
 
     def __repr__(self) -> str:
         return f"Position.from_fen({self.fen!r})"

@@ -1,4 +1,4 @@
-"""Who is to blame for a repetition, by a simplified form of the Asian rules."""
+"""Which side loses by a repetition, by a simplified form of the Asian rules."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ from .points import EMPTY, POINTS, Move, at_home
 from .position import Position, Side
 
 
-def blame(positions: Sequence[Position], moves: Sequence[Move]) -> tuple[Side | None, str]:
+def judge_cycle(positions: Sequence[Position], moves: Sequence[Move]) -> tuple[Side | None, str]:
     """Return the side that loses by a cycle, or None for a draw, and the reason.
 
     `moves[i]` leads from `positions[i]` to `positions[i + 1]`.

@@ -9,6 +9,8 @@ import pytest
 from engine import Outside
 from games.xiangqi import REFEREE
 from games.xiangqi.board.view import Board
+from games.xiangqi.chat import Chat
+from games.xiangqi.play.table import Table
 from plugins.net import Network, Status
 from tests.games.xiangqi.player import SHORT_MATE, spot
 from tests.plugins.net.harness import Relay, ServerProcess, Words, eventually, serving
@@ -280,3 +282,57 @@ def test_a_host_that_restarts_resumes_the_game_and_the_friend_returns(sit, tmp_p
     until(lambda: friend.headline == "Reconnecting...", friend)
     friend.move("h9g7")
     agree(["h2e2", "h9g7"], sit(host=port, bind="127.0.0.1"), friend)
+
+
+@pytest.fixture
+def friends(sit, server):
+    url = f"{server.url}/room"
+    players = [
+        sit(join=url, side=s, name=n, menu=True) for s, n in (("red", "Ann"), ("black", "胡"))
+    ]
+    until(lambda: all(len(player[Network].names) == 2 for player in players), *players)
+    return players
+
+
+def test_players_have_names_and_chat_without_working_the_board(friends):
+    red, black = friends
+    play(["h2e2"], red, black)
+    red.press("chat")
+    red.app.input.write("fs {hi}")
+    red.key("f", "home", "return")
+    until(lambda: black[Chat].lines, red, black)
+    assert black[Chat].lines == ["Ann: fs {hi}"]
+    assert black[Table].tags == {"Red": "Ann", "Black": "胡"}
+    assert (red[Table].near, red[Board].ply) == ("red", None)
+    assert not {"hint", "review"} & red.buttons
+
+
+def test_a_rematch_swaps_the_sides_when_both_want_it(friends):
+    red, black = friends
+    red.press("resign", "ok")
+    press(red, "swap", black)
+    until(lambda: "rematch with sides swapped" in black.news, red, black)
+    press(black, "accept", red)
+    until(lambda: (red[Table].sides, black[Table].sides) == (("black",), ("red",)), red, black)
+    play(["h2e2", "h9g7"], black, red)
+    assert red[Table].tags == {"Red": "胡", "Black": "Ann"}
+
+
+def test_a_full_room_offers_to_watch(sit, server, friends):
+    late = sit(join=f"{server.url}/room", menu=True)
+    press(late, "watch")
+    online(late)
+    play(["h2e2"], *friends, late)
+    assert late[Table].sides == ()
+
+
+def test_the_host_prints_the_address_once_and_can_copy_it(sit, capsys, monkeypatch):
+    copied = []
+    monkeypatch.setattr(
+        "games.xiangqi.study.clipboard.write_clipboard", lambda _, t: copied.append(t)
+    )
+    host = sit(host=0, bind="127.0.0.1", menu=True)
+    online(host)
+    host.press("copy address")
+    assert copied == [host[Network].address]
+    assert capsys.readouterr().out == f"A friend can join at {copied[0]}\n"

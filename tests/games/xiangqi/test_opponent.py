@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from engine import EngineError
-from games.xiangqi.opponent import Answer, Program
+from games.xiangqi.opponent import Answer, Program, split_command
 from games.xiangqi.rules import Game, Position
 from tests.games.xiangqi.programs import STOCKFISH, needs_stockfish, scripted
 from tests.plugins.net.harness import eventually
@@ -94,3 +94,16 @@ def test_a_program_of_another_kind_is_named_as_such(hurry):
 def test_a_command_that_cannot_run_is_refused(command):
     with pytest.raises(EngineError, match="opponent"):
         Program(command)
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        (r'"C:\Program Files\fish.exe" -v', [r"C:\Program Files\fish.exe", "-v"]),
+        (r"'C:\My Games\fish.exe'", [r"C:\My Games\fish.exe"]),
+        (r'C:\O\'Neil#1\fish.exe --net="D:\a b\"', [r"C:\O\'Neil#1\fish.exe", "--net=D:\\a b\\"]),
+        (r'"\\server\games\fish"', [r"\\server\games\fish"]),
+    ],
+)
+def test_a_windows_command_keeps_its_backslashes_and_loses_its_quotes(command, words):
+    assert split_command(command, windows=True) == words

@@ -179,3 +179,16 @@ def test_any_conversation_leaves_a_match_that_survives_storage(steps):
             continue
         assert XiangqiReferee.load(json.loads(json.dumps(referee.save()))) == referee
         assert not (referee.finished and referee.deadline)
+
+
+@pytest.mark.parametrize(("offered", "accepted"), [(True, True), (True, False), (False, True)])
+def test_seats_are_swapped_only_if_both_players_ask(offered, accepted):
+    over = XiangqiReferee().act("red", {"type": "resign"}, 0)
+    asked = over.act("red", {"type": "offer", "what": "rematch", "swap": offered}, 0)
+    asked = XiangqiReferee.load(json.loads(json.dumps(asked.save())))
+    assert asked.view(0)["offer"] == {"what": "rematch", "side": "red"} | (
+        {"swap": True} if offered else {}
+    )
+    rematch = asked.act("black", {"type": "accept", "what": "rematch", "swap": accepted}, 0)
+    assert (rematch.result, rematch.swaps_seats(asked)) == ("*", offered and accepted)
+    assert not rematch.act("red", {"type": "offer", "what": "draw"}, 0).swaps_seats(rematch)

@@ -10,7 +10,7 @@ from plugins.timers import Lifetime
 from plugins.tween import Ease, Tween
 
 from ..art.discs import GRID, Discs, frame_of
-from ..geometry import Spot, point_at, spot_of
+from ..geometry import Pixel, point_at, spot_of
 from ..look import Look
 from ..pieces import Piece
 from ..play.table import Table
@@ -25,7 +25,7 @@ LIFTED_SCALE = 1.12
 class Bound:
     """Where a piece stands or is gliding to. None while the mouse carries it."""
 
-    spot: Spot | None
+    spot: Pixel | None
 
 
 def arrange_pieces(
@@ -36,7 +36,7 @@ def arrange_pieces(
     discs: Discs,
     world: World,
 ) -> None:
-    """Send each piece to its point, take off the captured, and put back those that return."""
+    """Move each piece to its point, remove captured ones, and spawn those that come back."""
     spots = {code: spot_of(point, table.near) for point, code in board.codes.items()}
     for entity, piece, bound, sprite in pieces:
         spot = spots.pop(piece.code, None)
@@ -55,7 +55,7 @@ def arrange_pieces(
         world.spawn(piece, Bound(spot), Transform(*spot), sprite)
 
 
-def carry_piece(
+def drag_piece(
     pieces: Query[Entity, Piece, Bound, Transform, Sprite],
     gestures: Gestures,
     board: Board,
@@ -85,7 +85,7 @@ def check_pieces(pieces: Query[Piece], board: Board) -> None:
 
 
 def _fade_out(world: World, entity: Entity, sprite: Sprite) -> None:
-    """The piece goes at once. Its picture stays until the captor has arrived."""
+    """Despawn the piece at once, and keep its picture until the capturing piece has arrived."""
     at = world.get(entity, Transform)
     world.spawn(
         Transform(at.x, at.y),

@@ -1,4 +1,4 @@
-"""Beginning the match that the flags ask for."""
+"""Starting the match that the flags ask for."""
 
 import re
 
@@ -18,6 +18,7 @@ from .online import Room, play_online
 def start_from_flags(options: Options, match: Match, outside: Outside, world: World) -> None:
     """Join, host or play here. With no flag for that, the opening waits behind the menu."""
     side, clock = options.side or "red", options.clock
+    opponent = options.computer or options.opponent
     match.follow(XiangqiReferee.of(Game(), clock).view(0))
     if options.join is not None:
         play_online(world, Room(options.side, clock, url=options.join))
@@ -25,9 +26,9 @@ def start_from_flags(options: Options, match: Match, outside: Outside, world: Wo
         play_online(world, Room(side, clock, port=options.host, bind=options.bind))
     elif options.open is not None:
         record = open_record(outside, options.open, options.game)
-        play_here(world, record, side, clock, options.opponent)
+        play_here(world, record, side, clock, opponent)
     elif options.plays_here:
-        play_here(world, Record(_game_of(options)), side, clock, options.opponent)
+        play_here(world, Record(_game_of(options)), side, clock, opponent)
 
 
 def _game_of(options: Options) -> Game:

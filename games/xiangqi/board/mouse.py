@@ -48,7 +48,7 @@ def move_by_mouse(
         board.selected = start
 
 
-def let_go(gestures: Gestures) -> None:
+def cancel_gestures(gestures: Gestures) -> None:
     """Forget a press that began before a dialog opened or closed."""
     gestures.cancel()
 

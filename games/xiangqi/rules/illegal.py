@@ -4,8 +4,8 @@ from .moves import after, generals_face, in_check, reach
 from .points import EMPTY, KINDS, LEAPS, RAYS, Move, at_home, in_palace, point_name
 
 
-def fault_of(board: str, red: bool, move: Move) -> str:
-    """Return the reason that a move, known to be illegal, is so."""
+def why_illegal(board: str, red: bool, move: Move) -> str:
+    """Return the reason why a move is illegal. It must be known to be illegal."""
     source, target = move
     piece = board[source]
     if piece == EMPTY:
@@ -17,7 +17,7 @@ def fault_of(board: str, red: bool, move: Move) -> str:
     if board[target] != EMPTY and board[target].isupper() == red:
         return f"your own {KINDS[board[target].upper()]} is on {point_name(target)}"
     if target not in reach(board, source):
-        return _fault_of_path(board, source, target)
+        return _why_unreachable(board, source, target)
     if generals_face(after(board, source, target)):
         return "the generals would face each other"
     if in_check(board, red):
@@ -25,7 +25,7 @@ def fault_of(board: str, red: bool, move: Move) -> str:
     return "the general would be in check"
 
 
-def _fault_of_path(board: str, source: int, target: int) -> str:
+def _why_unreachable(board: str, source: int, target: int) -> str:
     piece = board[source]
     kind, red = piece.upper(), piece.isupper()
     if kind in "RC":
