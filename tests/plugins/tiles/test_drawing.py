@@ -230,7 +230,10 @@ def test_there_are_no_seams_at_any_zoom(folder, zoom):
     path = folder.map(
         tileset(image="r.png", size=24),
         layer([[1] * 80] * 80),
-        width=80, height=80, tilewidth=24, tileheight=24,
+        width=80,
+        height=80,
+        tilewidth=24,
+        tileheight=24,
     )
     with App() as app:
         show(app, path, (150, 150), Transform(0.3, 0.6))

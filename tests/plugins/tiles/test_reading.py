@@ -103,9 +103,18 @@ def test_properties_have_their_types(folder):
     </properties>"""
     found = read_map(folder.map(listed)).properties
     assert found == {
-        "s": "007", "lines": "one\ntwo", "i": -3, "f": 2, "b": False, "o": 7,
-        "c": (255, 0, 0, 128), "opaque": (255, 0, 0, 255), "unset": None,
-        "next": "more/two.tmx", "k": {"in": {"n": 1}}, "l": [1, "a"],
+        "s": "007",
+        "lines": "one\ntwo",
+        "i": -3,
+        "f": 2,
+        "b": False,
+        "o": 7,
+        "c": (255, 0, 0, 128),
+        "opaque": (255, 0, 0, 255),
+        "unset": None,
+        "next": "more/two.tmx",
+        "k": {"in": {"n": 1}},
+        "l": [1, "a"],
     }
     assert [type(found[name]) for name in "ifb"] == [int, float, bool]
 
