@@ -66,7 +66,7 @@ class GuestSession(Session):
     @property
     def notice(self) -> str:
         if self._alone_since is not None:
-            recent = self.now - self._alone_since < ALONE_NOTICE_SECONDS
+            recent = self.now - self._alone_since < ALONE_NOTICE_SECONDS and not self.finished
             return "The host has left. You are playing alone." if recent else ""
         if self.started and self._silence() > NOTICE_SECONDS + 0.5:
             return self.connection_problem or waiting_notice([0])
