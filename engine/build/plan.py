@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import ast
 from collections.abc import Mapping
 from dataclasses import dataclass
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from typing import Any
 from engine.build.sources import Sources, find_sources
 from engine.errors import EngineError
 from engine.kernels.kernel import rehearsing
+from engine.loading.clashes import built_in_name
 from engine.loading.game import Game, user_folder
 from engine.loading.preload import FILE_NAME, Needs, Preloader, any_kernel_was_large
 from engine.resources.outside import Outside
@@ -61,7 +62,7 @@ def make_plan(game: Game, options: Mapping[str, Any], choices: Choices) -> Plan:
         preload = Needs(played.kernels, {"": True})
         preload.add_called_kernels()
     numba = kernels or ("numba" in sources.libraries and choices.kernels is None)
-    netplay = _reads_players(sources) if choices.netplay is None else choices.netplay
+    netplay = _reads_players(game) if choices.netplay is None else choices.netplay
     return Plan(game, choices, sources, numba, netplay, preload, any(played.large.values()))
 
 
@@ -78,26 +79,7 @@ def _trial_run(game: Game, options: Mapping[str, Any]) -> bool:
         rehearsing.reset(token)
 
 
-def _reads_players(sources: Sources) -> bool:
-    """Whether the game's code names `Players`, or gives a built-in component a `player=`."""
-    for file in sources.files:
-        try:
-            nodes = ast.walk(ast.parse(file.read_bytes())) if file.suffix == ".py" else iter(())
-        except (SyntaxError, ValueError):
-            continue
-        for node in nodes:
-            if _last_name(node) == "Players":
-                return True
-            if isinstance(node, ast.Attribute) and ast.unparse(node) == "app.players":
-                return True
-            is_keys = isinstance(node, ast.Call) and _last_name(node.func) in _TAKE_A_PLAYER
-            if is_keys and any(each.arg == "player" for each in getattr(node, "keywords", ())):
-                return True
-    return False
-
-
-_TAKE_A_PLAYER = ("KeyMovement", "CharacterKeys")
-
-
-def _last_name(node: ast.AST) -> str | None:
-    return getattr(node, "id", None) or getattr(node, "attr", None)
+def _reads_players(game: Game) -> bool:
+    """Ask the netplay plugin, by name, since the engine imports no plugin."""
+    module = import_module(built_in_name("plugins.netplay.compatibility"))
+    return bool(module.reads_players(game.path))

@@ -95,7 +95,7 @@ def _play(start: dict[str, Any], argv: list[str]) -> int:
     game = Game(import_from(_PROJECT / source, _PROJECT / start["root"]), None, source, name)
     register(source, game)
     arguments.program.set(name)
-    own = {f"--{each.name}" for each in fields(game.options)} if game.options else set()
+    own = {f"--{each.name}" for each in fields(game.options)} if game.options else set[str]()
     given = {word.partition("=")[0] for word in argv} - own
     if "--watch" in given:
         raise EngineError("--watch needs the game's source; use it with `engine run`")

@@ -1,4 +1,4 @@
-"""A progress bar for a person to watch. A pipe or a log gets none."""
+"""A progress bar on the terminal. Nothing is written to a pipe or a file."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -9,7 +9,7 @@ from contextlib import contextmanager
 def progress(
     title: str, total: int | None, *, done: int = 0, keep: bool = False
 ) -> Iterator[Callable[[int], None]]:
-    """Gives a function to call with each amount done. The bar goes afterwards, unless `keep`."""
+    """Yield a function that advances the bar. The bar is erased at the end, unless `keep`."""
     if not sys.stderr.isatty() or getattr(sys, "frozen", False):  # a build leaves rich out
         yield lambda amount: None
         return

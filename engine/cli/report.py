@@ -1,4 +1,4 @@
-"""An error as its user should see it: their own frames, the cause, the system and the tick."""
+"""Formatting an error for the user: their own frames, the cause, the system and the tick."""
 
 import re
 import sys
@@ -26,10 +26,10 @@ def _describe(error: BaseException) -> str:
     if isinstance(error, EngineError):
         frames = StackSummary.from_list([each for each in trace.stack if _is_users(each)]).format()
         if not frames and any(map(_is_bundled, trace.stack)):
-            return f"engine: {error}"  # for a player, who knows of no systems
+            return f"engine: {error}"  # a player has no use for system names
         notes = [f"\n  {note}" for note in getattr(error, "__notes__", ())]
         return "".join([*frames, f"engine: {error}", *notes])
-    outside = [each for each in trace.stack if not _is_machinery(each)]
+    outside = [each for each in trace.stack if not _is_engine_internal(each)]
     if outside or isinstance(error, SyntaxError):
         trace.stack = StackSummary.from_list(outside)
     text = "".join(trace.format()).rstrip()
@@ -44,7 +44,7 @@ def _file_of(frame: FrameSummary) -> Path:
     return _ENGINE.parent / frame.filename if _FROZEN else Path(frame.filename)
 
 
-def _is_machinery(frame: FrameSummary) -> bool:
+def _is_engine_internal(frame: FrameSummary) -> bool:
     file = _file_of(frame)
     in_engine = _ENGINE in file.parents and _ENGINE / "_bundled" not in file.parents
     return (

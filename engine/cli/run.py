@@ -66,7 +66,8 @@ def _play(game: Game, flags: argparse.Namespace, options: dict[str, Any], stdout
     driver = Headless(app, flags.ticks) if flags.headless else _window(app, flags)
     with ExitStack() as stack:
         stack.callback(lambda: driver.app.close())
-        if flags.record or not (flags.headless or flags.watch):
+        keeps_crashes = not flags.headless or game.built_as is not None
+        if flags.record or (keeps_crashes and not flags.watch):
             from engine.replay.recorder import Recorder
             from engine.replay.setup import Setup
 
@@ -88,7 +89,7 @@ def _play(game: Game, flags: argparse.Namespace, options: dict[str, Any], stdout
             _write_results(driver.app, flags, stdout)
             raise
         except Exception as error:
-            if recorder and not flags.headless:
+            if recorder and keeps_crashes:
                 recorder.leave_crash_replay(error)
             raise
         _write_results(driver.app, flags, stdout)
@@ -107,7 +108,7 @@ def _window(app: App, flags: argparse.Namespace) -> Loop:
 
 @contextmanager
 def _stopping_between_ticks(driver: Headless | Loop) -> Iterator[list[int]]:
-    """Ctrl+C lets the tick finish, so that the state written is whole. A second does not wait."""
+    """Let Ctrl+C finish the tick, so that the state is consistent. A second one stops at once."""
     received: list[int] = []
 
     def stop(number: int, frame: object) -> None:

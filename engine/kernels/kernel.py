@@ -60,7 +60,8 @@ class Kernel(Generic[P, R]):
         self._large = large
         self._parameters = function.__code__.co_argcount
         self._ready: Callable[..., R] | None = None
-        self._called = False
+        self._size_to_note = 0
+        """Types can change with size: a slice of one row is contiguous, and of two is not."""
         self._submitted: set[str | None] = set()
         KERNELS[self.name] = self
 
@@ -100,9 +101,9 @@ class Kernel(Generic[P, R]):
         large = self._large / 10 if _in_background else self._large
         wanted = forced or size >= large
         new_types = self._ready is not None
-        if self._called and not (wanted or new_types or rehearsing.get()):
+        if size < self._size_to_note and not (wanted or new_types or rehearsing.get()):
             return False
-        self._called = True
+        self._size_to_note = 2 * size + 1
         self._note(signature := describe(arrays))
         if rehearsing.get():
             return False

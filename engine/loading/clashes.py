@@ -69,7 +69,7 @@ def _override(path: Path, spec: ModuleSpec) -> None:
     if not _overridden:
         sys.modules[_ALIAS] = _AliasPackage(_ALIAS)
         sys.meta_path.insert(0, _ProjectFirst)
-        builtins.__import__ = _import_for_anyone  # type: ignore[assignment]
+        builtins.__import__ = _import_for_anyone
     if spec.origin is None:  # or Python would search all of `plugins` for its parts again
         spec.submodule_search_locations = [str(path)]
     _overridden[spec.name] = spec

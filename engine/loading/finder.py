@@ -1,4 +1,4 @@
-"""From a game's name to its module."""
+"""Finding a game by its name or path, and importing it."""
 
 from __future__ import annotations
 

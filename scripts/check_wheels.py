@@ -1,0 +1,44 @@
+"""Check that the package installs from wheels alone on each supported platform and Python.
+
+python -m scripts.check_wheels
+"""
+
+import subprocess
+from itertools import product
+from pathlib import Path
+
+PROJECT = Path(__file__).resolve().parents[1] / "pyproject.toml"
+PLATFORMS = (
+    "x86_64-pc-windows-msvc",
+    "aarch64-apple-darwin",
+    "x86_64-apple-darwin",
+    "x86_64-manylinux_2_28",
+    "aarch64-manylinux_2_28",
+)
+PYTHONS = ("3.11", "3.12", "3.13", "3.14")
+OPTIONAL = ("numba", "moderngl")
+
+
+def main() -> int:
+    status = 0
+    for platform, python in product(PLATFORMS, PYTHONS):
+        command = [
+            "uv",
+            "pip",
+            "compile",
+            "-q",
+            str(PROJECT),
+            "--extra=build",
+            "--only-binary=:all:",
+        ]
+        target = [f"--python-platform={platform}", f"--python-version={python}"]
+        done = subprocess.run([*command, *target], capture_output=True, text=True)
+        notes = [f"without {name}" for name in OPTIONAL if f"\n{name}==" not in done.stdout]
+        result = done.stderr if done.returncode else ", ".join(["resolves", *notes])
+        print(f"{platform:24}{python:6}{result}")
+        status = status or done.returncode
+    return status
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())
