@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pkgutil import resolve_name
 
 from engine.errors import EngineError, suggest
+from engine.loading.clashes import built_in_name, settle_clashes
 from engine.loading.finder import installed
 from engine.terminal import tolerate_any_character
 
@@ -57,7 +58,10 @@ def find_command(name: str) -> Command:
     if name not in commands:
         advice = suggest(name, commands) or "; `engine --help` lists them"
         raise EngineError(f"there is no command {name!r}{advice}")
-    command: Command = resolve_name(commands[name])
+    module, colon, function = commands[name].partition(":")
+    if module.startswith("plugins."):
+        settle_clashes()
+    command: Command = resolve_name(f"{built_in_name(module)}{colon}{function}")
     return command
 
 

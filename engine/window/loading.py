@@ -96,7 +96,7 @@ class _ProgressScreen:
 def draw_progress(frame: pygame.Surface, done: float | None, seconds: float) -> None:
     """Draw a bar that is filled to `done`, from 0 to 1, with a highlight moving over the rest."""
     width, height = frame.get_size()
-    unit = max(min(width / 40, height / 24), 8)
+    unit = max(min(width / 40, height / 24), 13)
     track = pygame.FRect(width / 4, height / 2, width / 2, unit / 2)
     frame.fill(_BACKGROUND)
     frame.fill(_TRACK, track)
