@@ -12,12 +12,11 @@ from .trail import Trail
 START = (100, 600)
 SPEED = 800
 SLOWEST = 0.6
-"""As a share of the leader's speed. At one speed, a swarm would soon fly as a single missile."""
+"""The slowest follower's speed, as a share of the leader's. Mixed speeds string a swarm out."""
 
 
 def plugin(app: App) -> None:
-    """Launch at the start, and scatter again on a click."""
-    app.add(Stage.START, launch)
+    """Scatter the swarm on a click. `launch` starts a chase."""
     app.add(Stage.INPUT, scatter_on_click)
 
 
@@ -46,7 +45,7 @@ def launch(world: World, options: Options, rng: Rng) -> None:
 def scatter_on_click(
     swarm: Query[Missile, Transform, Without[Trail]], keys: Input, rng: Rng
 ) -> None:
-    """Strew all but the leader over the window."""
+    """Move every missile but the leader to a random place."""
     if keys.pressed("mouse_left") or keys.pressed("space"):
         for _, at in swarm:
             teleport(at, rng.uniform(0, WIDTH), rng.uniform(0, HEIGHT))

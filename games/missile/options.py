@@ -1,7 +1,7 @@
 """The game's flags."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from engine import EngineError, option
 
@@ -19,12 +19,17 @@ class Options:
     lead: bool = option(False, "aim at where the target is going")
     count: int = option(1, "missiles in the swarm, or in each salvo with --survive", metavar="N")
     survive: bool = option(False, "dodge missiles for as long as you can")
-    collision: Literal["custom", "pymunk"] = option("custom", "what works out the hits on walls")
+    collision: Literal["custom", "pymunk"] = option("custom", "what computes the collisions")
+    menu: bool = option(False, "show the menus even without a window, as for `engine check`")
 
     def __post_init__(self) -> None:
         _check("--speed", self.speed, 0, 1_000_000)
         _check("--turn-rate", self.turn_rate, 0, 1_000_000)
         _check("--count", self.count, 1, 100 if self.survive else 100_000)
+
+    def __state__(self) -> dict[str, Any]:
+        """Leave `menu` out of `state()`, which replays of version 0.1 compare field by field."""
+        return {name: value for name, value in vars(self).items() if name != "menu"}
 
 
 def _check(flag: str, value: float | None, least: int, most: int) -> None:

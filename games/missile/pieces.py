@@ -1,4 +1,4 @@
-"""What both modes are played with."""
+"""The components and constants that both modes share."""
 
 from dataclasses import dataclass
 
@@ -21,6 +21,6 @@ class Pointer:
 
 
 def follow_mouse(pointers: Query[Pointer, Transform], keys: Input) -> None:
-    """A teleport, because a pointer that is drawn between two ticks feels slow."""
+    """Put the pointer at the mouse. It is teleported, because interpolation would make it lag."""
     for _, at in pointers:
         teleport(at, *keys.mouse)

@@ -10,12 +10,12 @@ from plugins.movement import Transform
 from plugins.render import Pen
 
 MARKS_A_SECOND = 60
-"""By the clock, so that a trail looks and costs the same at any tick rate."""
+"""A fixed rate, so that a trail looks and costs the same at any tick rate."""
 SPACING = 1.5
-"""Pixels between the dots that it is drawn with."""
-MOST_DOTS = 2000
+"""Pixels between the dots of a trail."""
+MAX_DOTS = 2000
 SHADES = np.linspace((255, 214, 120, 255), (40, 110, 255, 255), 16).astype(np.int64)
-"""From flame to cold smoke. They are few, so that the dots share their pictures."""
+"""Colours from flame to smoke. Only a few are used, so that the dots share cached images."""
 
 
 @dataclass
@@ -53,6 +53,6 @@ def _dots(trail: Trail, now: float) -> NDArray[np.float64]:
     """Three rows: each dot's x, y, and age from 0 to 1."""
     when, x, y = np.array(trail.marks).T
     flown = np.hypot(np.diff(x, prepend=x[0]), np.diff(y, prepend=y[0])).cumsum()
-    spots = np.linspace(0, flown[-1], min(int(flown[-1] / SPACING), MOST_DOTS), endpoint=False)
+    spots = np.linspace(0, flown[-1], min(int(flown[-1] / SPACING), MAX_DOTS), endpoint=False)
     age = np.minimum((now - when) / trail.seconds, 1)
     return np.array([np.interp(spots, flown, row) for row in (x, y, age)])

@@ -1,4 +1,4 @@
-"""Where missiles come from: salvo after salvo, each announced at the window's edge."""
+"""Spawning missiles in salvos, each announced by arrows at the window's edge."""
 
 from dataclasses import dataclass
 from math import dist
@@ -19,9 +19,9 @@ from .rounds import PLAYER_RADIUS, Phase, Player, Score
 SPEED = 230
 TURN_RATE = 130
 SPEED_GAIN = 0.008
-"""Of the first missile's speed, for each second of the round."""
-FIRST_INTERVAL, LEAST_INTERVAL = 1.3, 0.3
-HASTE = 0.97
+"""How much faster new missiles get each second, as a share of the first one's speed."""
+FIRST_INTERVAL, MIN_INTERVAL = 1.3, 0.3
+INTERVAL_DECAY = 0.97
 """Each interval between salvos, as a share of the one before."""
 WARNING_SECONDS = 0.7
 FAIR_DISTANCE = 250
@@ -41,7 +41,7 @@ class Threat:
 
 
 def start_attack(world: World) -> None:
-    """Set the salvos going."""
+    """Start the timer for the salvos."""
     world.spawn(Battery(), Timer(FIRST_INTERVAL, repeat=True, elapsed=1), During(Phase.PLAYING))
 
 
@@ -52,12 +52,12 @@ def warn_of_salvos(
     rng: Rng,
     world: World,
 ) -> None:
-    """Show where the next missiles will come from, and bring the salvo after them forward."""
+    """Show where the next missiles will come from, and shorten the time to the next salvo."""
     _, player = players.single()
     for event in fired:
         if world.has(event.entity, Battery):
             timer = world.get(event.entity, Timer)
-            timer.seconds = max(timer.seconds * HASTE, LEAST_INTERVAL)
+            timer.seconds = max(timer.seconds * INTERVAL_DECAY, MIN_INTERVAL)
             for _ in range(options.count):
                 world.spawn(
                     Threat(),

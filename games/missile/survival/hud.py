@@ -1,4 +1,4 @@
-"""The words on the screen."""
+"""The HUD: the ready screen, the clock and the result."""
 
 from dataclasses import dataclass
 
@@ -12,6 +12,7 @@ from ..pieces import HEIGHT, WIDTH
 from .rounds import Best, Phase, Score
 
 GREY, GOLD = "#aab4c8", "#ffc53d"
+RULES = "Steer with the mouse. Lure the missiles into walls and each other."
 
 
 @dataclass
@@ -19,14 +20,25 @@ class Clock:
     """Marks the text that shows the score."""
 
 
+def show_ready_screen(best: Best, options: Options, world: World) -> None:
+    """Give the rules and the time to beat, before the first round."""
+    record = best.at(options)
+    for line in (
+        _centred("Survive", 290, size=56, color=GOLD),
+        _centred(RULES, 346, size=18),
+        _centred(f"Best: {record:.1f}" if record else "One hit ends it.", 378, size=18, color=GREY),
+        _centred("Space or click to start", 428, size=20),
+    ):
+        world.spawn(line, During(Phase.READY))
+
+
 def show_hud(best: Best, options: Options, world: World) -> None:
     """Spawn the clock, the time to beat and, for a few seconds, the rules."""
     world.spawn(Clock(), _centred("", 36, size=34), During(Phase.PLAYING))
     if record := best.at(options):
         world.spawn(_centred(f"best {record:.1f}", 68, size=16, color=GREY), During(Phase.PLAYING))
-    rules = "Steer with the mouse. Lure the missiles into walls and each other."
     world.spawn(
-        _centred(rules, HEIGHT - 60, size=18, color=GREY), Lifetime(4), During(Phase.PLAYING)
+        _centred(RULES, HEIGHT - 60, size=18, color=GREY), Lifetime(4), During(Phase.PLAYING)
     )
 
 
@@ -37,7 +49,7 @@ def update_clock(clocks: Query[Clock, Text], score: Score) -> None:
 
 
 def show_result(score: Score, best: Best, options: Options, world: World) -> None:
-    """Tell how the round went. It runs before `keep_best`, to know the time that was to beat."""
+    """Show how the round went. It runs before `keep_best`, so it still sees the old record."""
     record = best.at(options)
     beaten = score.seconds > record
     verdict = "A new best!" if beaten else f"Best: {record:.1f}"

@@ -22,20 +22,24 @@ FIREBALL: list[Color] = ["#fa0000", "#ff8a2a", "white"]
 
 
 class Phase(Enum):
-    """Whether a round is on."""
+    """The stage that a round has reached. Only the menus lead to the last two."""
 
     PLAYING = auto()
     OVER = auto()
+    READY = auto()
+    """Waiting for the player to begin."""
+    CHASING = auto()
+    """There is no round, because the other mode is on."""
 
 
 @dataclass
 class Player:
-    """Marks what the missiles are after."""
+    """Marks the entity that the missiles chase."""
 
 
 @dataclass
 class Score:
-    """The latest round."""
+    """The result of the latest round."""
 
     seconds: float = 0
     wrecked: int = 0
@@ -101,6 +105,6 @@ def keep_best(score: Score, best: Best, options: Options) -> None:
 
 
 def restart(keys: Input, phase: State[Phase]) -> None:
-    """Start another round."""
+    """Start a round when the player asks."""
     if any(map(keys.pressed, RESTART_KEYS)):
         phase.set(Phase.PLAYING)

@@ -1,4 +1,4 @@
-"""How missiles end."""
+"""Exploding the missiles that hit a wall or each other."""
 
 from engine import Entity, Events, Query, World
 from plugins.audio import PlaySound
@@ -30,7 +30,7 @@ def burst_on_impact(
 
 
 def burst_the_rest(missiles: Query[Entity, Missile], world: World) -> None:
-    """Clear the sky for the next round."""
+    """Explode the missiles that are left when a round ends."""
     for missile, _ in missiles:
         _burst(missile, world)
 
