@@ -1,4 +1,4 @@
-"""The words on the screen: help, the time, notices and the result."""
+"""The HUD: a line of help, the time or a notice, and the result."""
 
 from dataclasses import dataclass
 
@@ -37,10 +37,11 @@ class Result:
     """Tags the parts of the card that a win brings up."""
 
 
-def spawn_hud(world: World, window: Window) -> None:
+def spawn_hud(world: World, level: Level) -> None:
     """Put the help at the bottom, and the status at the top."""
-    middle, wrap = window.width / 2, window.width - 16
-    world.spawn(Text(HELP, at=(middle, window.height - 7), size=13, color=GREY, anchor=(0.5, 1)))
+    width, height = level.size
+    middle, wrap = width / 2, width - 16
+    world.spawn(Text(HELP, at=(middle, height - 7), size=13, color=GREY, anchor=(0.5, 1)))
     world.spawn(Status(), Text(at=(middle, 5), size=15, color=INK, anchor=(0.5, 0), wrap=wrap))
 
 

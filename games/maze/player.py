@@ -47,6 +47,11 @@ def spawn_token(world: World, level: Level) -> None:
     world.run(make_room)
 
 
+def steer(level: Level, world: World) -> None:
+    """Move in the level's way. A gliding token gets its velocity from `KeyMovement`."""
+    world.run(step if level.movement == "step" else brake_at_edges)
+
+
 def step(tokens: Query[Token, Velocity], actions: Actions, level: Level, time: Time) -> None:
     """Take a step for each press or repeat, as one tick's velocity, so that walls can refuse it."""
     speed = level.step / time.dt
@@ -70,7 +75,7 @@ def brake_at_edges(tokens: Query[Token, Transform, Velocity], level: Level, time
 def stay_on_canvas(tokens: Query[Token, Transform], level: Level) -> None:
     """Take back a move that left the canvas. Clamping it could squeeze the token through a wall."""
     for token, at in tokens:
-        if level.holds(at.x, at.y):
+        if level.fits(at.x, at.y):
             token.last_place = at.x, at.y
         else:
             at.x, at.y = token.last_place
@@ -90,7 +95,7 @@ def make_room(tokens: Query[Token, Transform], walls: Query[Wall], level: Level)
         for across, down in offsets:
             x, y = at.x + across * spacing, at.y + down * spacing
             # A token that rests against a wall may be a rounding error inside it.
-            if level.holds(x, y) and not any(overlaps(x, y, radius - 1e-4, wall) for wall in near):
+            if level.fits(x, y) and not any(overlaps(x, y, radius - 1e-4, wall) for wall in near):
                 teleport(at, x, y)
                 token.last_place = x, y
                 break
@@ -105,4 +110,4 @@ def halt(tokens: Query[Token, Velocity]) -> None:
 def check_on_canvas(tokens: Query[Token, Transform], level: Level) -> None:
     """Assert that the token has not left the canvas."""
     for _, at in tokens:
-        assert level.holds(at.x, at.y), f"the token is off the canvas, at ({at.x:g}, {at.y:g})"
+        assert level.fits(at.x, at.y), f"the token is off the canvas, at ({at.x:g}, {at.y:g})"

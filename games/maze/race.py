@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from engine import AutoResource, Query, State, Time, World
+from engine import AutoResource, Entity, Query, State, Time, World
 from plugins.input import Actions
 from plugins.movement import Transform, Velocity, teleport
 from plugins.render import Rectangle
@@ -28,8 +28,11 @@ class Stopwatch(AutoResource):
     seconds: float = 0
 
 
-def mark_goals(world: World, level: Level) -> None:
-    """Colour the floor of each goal."""
+def mark_goals(rectangles: Query[Entity, Rectangle], level: Level, world: World) -> None:
+    """Colour the floor of each goal, in place of any earlier ones."""
+    for entity, rectangle in rectangles:
+        if rectangle.color == GREEN:
+            world.despawn(entity)
     for left, top, width, height in level.goals:
         world.spawn(Transform(left, top), Rectangle(width, height, GREEN, anchor=(0, 0), layer=-1))
 
@@ -46,11 +49,16 @@ def reach_goal(tokens: Query[Token, Transform], level: Level, phase: State[Phase
         phase.set(Phase.WON)
 
 
-def restart(actions: Actions, level: Level, phase: State[Phase], world: World) -> None:
-    """Go back to the start, with the walls as they are."""
+def restart(actions: Actions, world: World) -> None:
+    """Start again when the player asks."""
     if actions.pressed("restart"):
-        for _, at in world.query(Token, Transform):
-            teleport(at, *level.start)
-        world.run(make_room)
-        world.insert(Stopwatch())
-        phase.set(Phase.PLAYING)
+        world.run(return_to_start)
+
+
+def return_to_start(level: Level, phase: State[Phase], world: World) -> None:
+    """Begin a new run, with the walls as they are."""
+    for _, at in world.query(Token, Transform):
+        teleport(at, *level.start)
+    world.run(make_room)
+    world.insert(Stopwatch())
+    phase.set(Phase.PLAYING)

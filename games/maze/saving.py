@@ -1,18 +1,23 @@
-"""Saving the level, and never over a file that holds anything else."""
+"""Saving the level, without ever overwriting a file that holds anything else."""
 
 import os
-from dataclasses import dataclass, field, replace
-from itertools import count
+from dataclasses import dataclass, field
 from pathlib import Path
 from stat import S_IWUSR
 
-from engine import AutoResource, EngineError, Events, Outside, Query, write_atomically
-from plugins.collision import Wall
+from engine import AutoResource, EngineError, Outside, World, unused_path, write_atomically
 from plugins.input import Actions
 
-from .editing import stroke_of
+from .editing import edited_level
 from .hud import Notice
-from .levels import Level, to_json
+from .levels import to_json
+
+
+@dataclass(frozen=True)
+class Saved:
+    """Event: the level has been written to this file."""
+
+    path: str
 
 
 @dataclass
@@ -29,11 +34,9 @@ class LevelFile(AutoResource):
 
     def write(self, data: bytes) -> str:
         """Write to the level's own file, or else under the first free name. Returns the path."""
-        path = wanted = Path(os.path.expanduser(self.path))
-        if not self._may_replace(wanted):
-            numbers = count(2)
-            while os.path.lexists(path):
-                path = wanted.with_stem(f"{wanted.stem}-{next(numbers)}")
+        path = Path(os.path.expanduser(self.path))
+        if not self._may_replace(path):
+            path = unused_path(path)
         write_atomically(path, data)
         return str(path.resolve())
 
@@ -45,24 +48,23 @@ class LevelFile(AutoResource):
             return False
 
 
-def save(
-    actions: Actions,
-    level: Level,
-    walls: Query[Wall],
-    file: LevelFile,
-    outside: Outside,
-    notices: Events[Notice],
-) -> None:
-    """Save the level with its walls as they are now, and say where or why not."""
-    if not actions.pressed("save"):
-        return
-    data = to_json(replace(level, walls=tuple(map(stroke_of, walls))))
+def save_on_request(actions: Actions, world: World) -> None:
+    """Save when the player asks."""
+    if actions.pressed("save"):
+        world.run(save)
+
+
+def save(file: LevelFile, outside: Outside, world: World) -> bool:
+    """Save the level as it is now, and say where or why not. Returns whether it was saved."""
+    data = to_json(world.run(edited_level))
     try:
         path = outside.fetch("save level", lambda: file.write(data))
     except EngineError as error:
-        notices.send(Notice(f"Not saved: {error}"))
-        return
+        world.send(Notice(f"Not saved: {error}"))
+        return False
     if path is not None:
         file.claim(Path(path), data)
-        notices.send(Notice(f"Saved to {path}"))
+        world.send(Saved(path))
+        world.send(Notice(f"Saved to {path}"))
         outside.act(lambda: print(f"Saved to {path}"))
+    return path is not None

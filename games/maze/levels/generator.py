@@ -1,4 +1,4 @@
-"""Making a maze with exactly one way between any two cells."""
+"""Generating a perfect maze: one with exactly one path between any two cells."""
 
 import re
 from random import Random
@@ -29,7 +29,7 @@ def generate(size: str, rng: Random) -> Level:
 
 
 def _doors(columns: int, rows: int, start: Cell, rng: Random) -> set[Edge]:
-    """Wander into unvisited cells, backing up at each dead end. Returns the walls gone through."""
+    """A randomised depth-first search. Returns the walls that it passed through."""
     unvisited = {(x, y) for x in range(columns) for y in range(rows)} - {start}
     trail, doors = [start], set()
     while trail:

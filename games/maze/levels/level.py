@@ -1,4 +1,4 @@
-"""What a level is."""
+"""The data of a level, and its limits."""
 
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
@@ -11,7 +11,7 @@ Box: TypeAlias = tuple[float, float, float, float]
 Movement: TypeAlias = Literal["step", "glide"]
 
 VERSION = 1
-"""Of the JSON that a level is saved as."""
+"""The version of the JSON format."""
 MAX_WALLS = 100_000
 MAX_GOALS = 1_000
 WALL_WIDTH = 5
@@ -21,25 +21,31 @@ _ROUNDING = 1e-6  # pixels
 
 @dataclass(frozen=True)
 class Level:
-    """All that a saved level holds, in pixels. The defaults are the empty canvas."""
+    """A level, with all lengths in pixels. The defaults are the empty canvas."""
 
     size: tuple[int, int] = (900, 350)
     start: Point = (100, 100)
     radius: float = 20
-    """The token's."""
+    """The radius of the token."""
     step: float = 10
     movement: Movement = "step"
     goals: tuple[Box, ...] = ()
     walls: tuple[Stroke, ...] = ()
 
-    def holds(self, x: float, y: float) -> bool:
+    def fits(self, x: float, y: float) -> bool:
         """Whether the token is wholly on the canvas when it is at this point."""
         width, height = self.size
         return min(x, y, width - x, height - y) >= self.radius - _ROUNDING
 
     def is_goal(self, x: float, y: float) -> bool:
         """Whether the point is in a goal."""
-        return any(0 <= x - left <= w and 0 <= y - top <= h for left, top, w, h in self.goals)
+        return any(contains(goal, x, y) for goal in self.goals)
+
+
+def contains(box: Box, x: float, y: float) -> bool:
+    """Whether the point is in the box or on its edge."""
+    left, top, width, height = box
+    return 0 <= x - left <= width and 0 <= y - top <= height
 
 
 class LevelError(Exception):

@@ -1,4 +1,4 @@
-"""Reading the text that micromouse mazes are kept in, four characters and two lines to a cell:
+"""Reading the micromouse text format, in which a cell is four characters by two lines:
 
 o---o---o
 |     G |
@@ -15,7 +15,7 @@ from .grid import Cell, Edge, lay_out
 from .level import MAX_GOALS, MAX_WALLS, Level, LevelError
 
 _DRAWING = re.compile(r"\s*(?:[o+](?:---|   )|\|)|.*---[o+]---")
-"""Tells a line of the maze, even a damaged one, from a title or a note."""
+"""Matches a line of the maze, even a damaged one, but not a title or a note."""
 _POSTS = re.compile(r"(?:[o+](?:---|   ))*+[o+]?")
 _CELLS = re.compile(r"(?:[| ](?:   |[SG]  | [SG] |  [SG]))*+[| ]?", re.IGNORECASE)
 
@@ -39,7 +39,7 @@ def from_micromouse(text: str) -> Level:
 
 
 def _drawing(text: str) -> list[_Line]:
-    """The maze's lines, less its indent, blank lines, and any text above and below it."""
+    """The maze's lines, without indent, blank lines, or any text above and below."""
     plain = text.replace("\N{NO-BREAK SPACE}", " ").expandtabs()
     lines: list[_Line] = []
     end = 0
@@ -70,9 +70,9 @@ def _check_shape(lines: list[_Line]) -> None:
     width = len(lines[0].text)
     for index, (number, text) in enumerate(lines):
         pattern, example = (_CELLS, "| S     |") if index % 2 else (_POSTS, "o---o   o")
-        sound = match.end() if (match := pattern.match(text)) else 0
-        if sound < len(text) or len(text) % 4 != 1:
-            column = max(sound - 1, 0) // 4 * 4
+        valid = match.end() if (match := pattern.match(text)) else 0
+        if valid < len(text) or len(text) % 4 != 1:
+            column = max(valid - 1, 0) // 4 * 4
             found = f"{text[column : column + 5]!r} at column {column + 1}"
             raise LevelError(number, f"found {found}, in what should be a row like {example!r}")
         if len(text) != width:

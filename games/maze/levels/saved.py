@@ -45,7 +45,7 @@ def from_json(text: str) -> Level:
         cause = f"the level is of version {version!r}, and this game reads version {VERSION}"
         raise LevelError(_line(text, "version"), f"{cause}; update the game")
     level = Level(**{name: _field(text, name, value) for name, value in given.items()})
-    if not level.holds(*level.start):
+    if not level.fits(*level.start):
         cause = f"a token of radius {level.radius:g} at {level.start} is not wholly on the canvas"
         raise LevelError(_line(text, "start"), f"{cause}; change start, radius or size")
     return level
@@ -69,8 +69,8 @@ def _parse(text: str) -> dict[str, Any]:
 
 def _field(text: str, name: str, value: Any) -> Any:
     if name not in _FIELDS:
-        mend = suggest(name, _FIELDS) or f"; a level has {', '.join(_FIELDS)}"
-        raise LevelError(_line(text, name), f"there is no field {name!r}{mend}")
+        advice = suggest(name, _FIELDS) or f"; a level has {', '.join(_FIELDS)}"
+        raise LevelError(_line(text, name), f"there is no field {name!r}{advice}")
     if name in _LIMITS and isinstance(value, list) and len(value) > _LIMITS[name]:
         cause = f"{len(value):,} {name} are over the limit of {_LIMITS[name]:,}"
         raise LevelError(_line(text, name), cause)
@@ -84,7 +84,7 @@ def _field(text: str, name: str, value: Any) -> Any:
 
 
 def _line(text: str, *path: str | int) -> int:
-    """The line of the value at `path` in sound JSON, or of the nearest one around it."""
+    """The line of the value at `path` in valid JSON, or of the nearest one around it."""
     at = text.index("{")
     for key in path:
         at = dict(_members(text, at)).get(key, at)

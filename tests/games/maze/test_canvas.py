@@ -172,3 +172,18 @@ def test_random_play_never_leaves_the_token_in_a_wall_or_off_the_canvas(collisio
         x, y = place(game)
         assert min(x, y, 900 - x, 350 - y) > 19.99
         assert not any(overlaps(x, y, 19.99, wall) for wall in game.world.query(Wall))
+
+
+def test_ctrl_shift_z_redoes_until_there_is_a_new_edit(game):
+    first, second = (300, 50, 300, 250, 5), (400, 50, 400, 250, 5)
+    drag(game, first[:2], first[2:4])
+    click(game, 300, 100, "mouse_right")
+    for _ in range(2):
+        tap(game, "ctrl", "z")
+    for left in ([first], [], []):
+        tap(game, "ctrl", "shift", "z")
+        assert walls(game) == left
+    tap(game, "ctrl", "z")
+    drag(game, second[:2], second[2:4])
+    tap(game, "ctrl", "shift", "z")
+    assert walls(game) == [first, second]

@@ -3,7 +3,7 @@ from tests.desktop import wait_for
 
 def test_in_a_real_window_the_token_rests_before_a_drawn_wall(desktop, collision):
     window = desktop.run("games/maze", "--collision", collision)
-    assert window.size == (900, 350)
+    assert window.size == (1160, 600)  # the 900x350 canvas, and the menu
     window.drag((205, 20), (205, 300))
     window.key("Right", times=15)
     window.key("ctrl+s")  # input is taken in order, so the file shows that all of it has been

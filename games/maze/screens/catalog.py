@@ -1,0 +1,58 @@
+"""The levels that the menu offers."""
+
+from dataclasses import dataclass
+from enum import Enum
+from functools import cache
+from hashlib import blake2b
+from pathlib import Path
+
+import numpy as np
+
+from ..levels import Level, read_level
+
+NAMES = "Warm-up", "Slalom", "Citadel", "Honeycomb", "Rings"
+"""The bundled levels, easiest first."""
+SIZES = "6x6", "10x10", "16x16", "24x16", "32x20", "48x30"
+
+_FOLDER = Path(__file__).parents[1] / "assets" / "levels"
+
+
+class Kind(Enum):
+    """Where a level comes from. The values are stored in the profile."""
+
+    CANVAS = "CANVAS"
+    NEW_MAZE = "NEW_MAZE"
+    BUNDLED = "BUNDLED"
+    FILE = "FILE"
+    COPY = "COPY"
+    """A file that the game keeps for itself, so Ctrl+S does not write to it."""
+
+
+@dataclass(frozen=True)
+class Play:
+    """Event: the player has chosen a level."""
+
+    kind: Kind
+    name: str = ""
+    path: str = ""
+
+
+@cache
+def bundled(name: str) -> Level:
+    """One of `NAMES`. These files are part of the game, so they need not go through `Outside`."""
+    path = _FOLDER / f"{name.lower()}.json"
+    return read_level(path.read_bytes(), path)
+
+
+@cache
+def bundled_key(name: str) -> str:
+    return key_of(bundled(name))
+
+
+def key_of(level: Level) -> str:
+    """A digest of the level's contents, whatever the order of its walls and goals."""
+    numbers = [*level.size, *level.start, level.radius, level.step, len(level.goals)]
+    digest = blake2b(level.movement.encode(), digest_size=8)
+    for part in (numbers, sorted(level.goals), sorted(level.walls)):
+        digest.update(np.array(part, "<f8").tobytes())
+    return digest.hexdigest()
