@@ -12,7 +12,7 @@ from threading import get_ident
 from engine.errors import EngineError
 
 _RETRY_SECONDS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5)
-"""The waits between attempts to replace a file that another program has open, on Windows."""
+"""The waits between attempts to replace a file."""
 
 _REPLACE_CAN_BE_BLOCKED = sys.platform == "win32"
 
@@ -40,10 +40,11 @@ def write_atomically(path: Path, data: bytes, *, mode: int = 0o666) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
         _remove_abandoned_files(target)
         try:
-            for wait in _RETRY_SECONDS if _REPLACE_CAN_BE_BLOCKED else ():
-                # Virus scanners, indexers and cloud storage open a new file for a moment. Another
-                # writer may also have taken our closed temporary file for an abandoned one.
-                with suppress(PermissionError, FileNotFoundError):
+            # A writer on another machine may take our temporary file for an abandoned one. On
+            # Windows, virus scanners, indexers and cloud storage also hold files open for a moment.
+            passing = [FileNotFoundError, *([PermissionError] if _REPLACE_CAN_BE_BLOCKED else [])]
+            for wait in _RETRY_SECONDS:
+                with suppress(*passing):
                     _write_and_replace(temporary, target, data, mode)
                     return
                 time.sleep(wait)

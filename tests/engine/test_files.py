@@ -61,3 +61,14 @@ def test_macos_is_asked_to_flush_the_drives_cache(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "platform", "darwin")
     write_atomically(tmp_path / "save.json", b"{}")
     assert asked == [51]
+
+
+def test_a_write_whose_temporary_file_is_deleted_starts_again(tmp_path, monkeypatch):
+    def replace(source, target):
+        monkeypatch.undo()
+        Path(source).unlink()
+        Path(source).replace(target)
+
+    monkeypatch.setattr(os, "replace", replace)
+    write_atomically(tmp_path / "save.json", b"{}")
+    assert (tmp_path / "save.json").read_bytes() == b"{}"
