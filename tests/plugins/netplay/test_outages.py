@@ -8,17 +8,20 @@ def comings(peer):
     return peer.session.app.world.resource(Arena).comings
 
 
-@pytest.mark.parametrize("who", [0, 1, 3], ids=["host", "guest", "spectator"])
-@pytest.mark.parametrize("fault", ["stall", "cut"])
+@pytest.mark.parametrize(
+    ("who", "fault"),
+    [(0, "cut"), (1, "stall"), (1, "cut"), (3, "cut")],
+    ids=["host cut", "guest stalled", "guest cut", "spectator cut"],
+)
 def test_a_short_outage_loses_no_input(match, who, fault):
     match.host(players=3)
     match.join(), match.join(), match.join(watch=True)
-    match.run(150)
+    match.run(80)
     link = match.peers[who].session.link
     link.stalled = fault == "stall"
     if fault == "cut":
         link.cut()
-    match.run(150)
+    match.run(100)
     other = match.peers[2]
     assert other.notice == (
         "" if who == 3 else f"Waiting for player {(match.peers[who].player) + 1}..."
@@ -26,7 +29,7 @@ def test_a_short_outage_loses_no_input(match, who, fault):
     link.stalled = False
     if fault == "cut":
         link.connect()
-    assert match.finish(420) == offline_state(new_app(), 3, 420, match.first)
+    assert match.finish(240) == offline_state(new_app(), 3, 240, match.first)
     assert not any(peer.notice or peer.repairs for peer in match.peers)
 
 

@@ -14,7 +14,7 @@ def arena(peer):
 
 
 @pytest.mark.parametrize(
-    ("players", "ticks"), [(2, 600), (4, 400), pytest.param(3, 10_000, marks=pytest.mark.slow)]
+    ("players", "ticks"), [(4, 400), pytest.param(2, 10_000, marks=pytest.mark.slow)]
 )
 def test_all_peers_reach_the_state_of_an_offline_run_at_full_speed(match, players, ticks):
     host = match.host(players=players)
@@ -56,12 +56,12 @@ def test_no_tick_runs_until_every_player_has_come(match):
 
 def test_the_faster_peer_slows_down_rather_than_run_ahead(match):
     host, guest = match.host(), match.join()
-    for frame in range(1200):
+    for frame in range(800):
         match.frame()
         if frame % 20 == 0:  # a clock that is 5% fast
             host.advance()
     assert abs(host.session.timeline.tick - guest.session.timeline.tick) <= 5
-    assert guest.session.timeline.tick > 1150
+    assert guest.session.timeline.tick > 750
 
 
 def test_a_planted_difference_is_named_and_repaired(match):

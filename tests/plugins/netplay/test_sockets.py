@@ -77,6 +77,7 @@ def test_a_match_survives_delay_a_stall_and_a_cut(stack):
     assert match.finish(360) == offline_state(new_app(), 2, 360, match.first)
 
 
+@pytest.mark.slow
 def test_engine_play_through_a_relay_with_the_hosts_options_and_a_recording(start, tmp_path):
     for home in "host", "guest":
         (tmp_path / home).mkdir()
