@@ -50,8 +50,8 @@ class Painter:
         words, font, wrap = words[:MAX_CHARACTERS], self.theme.font, max(round(box.width), 1)
         if not words:
             return
-        largest = max(round(size * self.scale), 1)
-        for size in range(largest, min(largest, SMALLEST_TEXT) - 1, -1):
+        largest, step = self._stepped(size), self.theme.font_step
+        for size in range(largest, min(largest, SMALLEST_TEXT) - 1, -step):
             height = self._extent(Text(words, size=size, font=font, wrap=wrap))[1]
             if height <= round(box.height):
                 break
@@ -94,7 +94,11 @@ class Painter:
 
     def _one_line(self, words: str, size: float) -> Text:
         words = words[:MAX_LINE_CHARACTERS].replace("\n", " ")
-        return Text(words, size=size * self.scale, font=self.theme.font)
+        return Text(words, size=self._stepped(size), font=self.theme.font)
+
+    def _stepped(self, size: float) -> int:
+        step = self.theme.font_step
+        return max(round(size * self.scale / step), 1) * step
 
     def _extent(self, text: Text) -> tuple[int, int]:
         return self.fonts.extent(self.fonts.setting(text, 0))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from engine import AutoResource, Transient
+from engine import AutoResource, EngineError, Transient
 from plugins.render import Color
 
 
@@ -12,6 +12,8 @@ class Theme(AutoResource, Transient):
 
     font: str | None = None
     """A font asset. With None, the engine's own."""
+    font_step: int = 1
+    """Text sizes are rounded to multiples of this. A pixel font is sharp at its own size."""
     panel: Color = (24, 28, 42, 244)
     control: Color = (46, 53, 76)
     accent: Color = (255, 196, 77)
@@ -30,3 +32,7 @@ class Theme(AutoResource, Transient):
 
     About 0.4 keeps a double click from also pressing a button that has just appeared there.
     """
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.font_step, int) or self.font_step < 1:
+            raise EngineError(f"a Theme's font_step is {self.font_step}; give a whole size, as 8")

@@ -97,3 +97,12 @@ def test_chinese_characters_have_glyphs_of_their_own(app):
     general = pygame.surfarray.array3d(app.screenshot())
     menu["將"].text = "帥"
     assert not np.array_equal(general, pygame.surfarray.array3d(app.screenshot()))
+
+
+def test_text_sizes_are_rounded_to_the_themes_step(app):
+    app.insert(Theme(font_step=9))
+    app.world.spawn(Menu(label := Label("H", lines=2, color=GREEN)))
+    widths = []
+    for label.size in (15, 18, 22, 27):
+        widths.append(inked(app).width)
+    assert widths[0] == widths[1] == widths[2] < widths[3]
