@@ -1,5 +1,6 @@
 """Telling a record's format from its content, and reading one game from it."""
 
+import math
 import re
 
 from engine import EngineError, printable
@@ -33,7 +34,9 @@ def _decode(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
     # A few characters of GBK are valid Big5 as well, but only one reading of them holds moves.
-    decoded = max(from_bytes(data, cp_isolation=ENCODINGS), key=_count_moves, default=None)
+    # A comment may look like noise, so no reading is ruled out for that, and UTF-8 wins a tie.
+    readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)
+    decoded = max(readings, key=lambda r: (_count_moves(r), r.encoding == "utf_8"), default=None)
     if decoded is None:
         raise EngineError("it is neither XQF nor text in UTF-8, UTF-16, GBK or Big5")
     return str(decoded)

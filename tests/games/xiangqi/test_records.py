@@ -264,3 +264,8 @@ def test_variations_may_be_nested_deeper_than_python_recurses():
     record = read_record(f"{text}{')' * (len(cycle) - 1)}".encode())
     assert len(record.tree.branches) == 2 * len(cycle)
     assert read_record(write_pgn(record).encode()).tree == record.tree
+
+
+@pytest.mark.parametrize("comment", ["]撑\ufffd", "★☆→←※" * 40, "é"])
+def test_a_saved_comment_that_looks_like_another_encoding_is_read_as_utf_8(comment):
+    assert read_record(f"{{{comment}}} 1. H2-E2".encode()).tree.comment([]) == comment
