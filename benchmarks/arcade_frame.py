@@ -1,11 +1,13 @@
 """The Arcade side of `frame.py`, which runs it in an environment of its own.
 
-It reads the scene as a line of JSON, and then draws one frame for each further line.
+It reads the scene as a line of JSON. For each further line it draws one frame, and answers with the
+processor time that this took.
 """
 
 import json
 import sys
 from math import atan2, cos, degrees, hypot, radians, sin
+from time import process_time
 
 import arcade
 
@@ -21,9 +23,12 @@ def main() -> None:
     for x, y, angle in scene["missiles"]:
         sprites.append(arcade.Sprite(texture, center_x=x, center_y=y, angle=-angle))
     reach, limit = scene["speed"] * DT, scene["turn_rate"] * DT
+    if not scene["rasterize"]:  # everything up to the draw call, which is then left out
+        arcade.gl.Geometry.render = lambda *args, **kwargs: None
     print(f"Arcade {arcade.__version__} on {window.ctx.info.RENDERER}", flush=True)
 
     for line in sys.stdin:
+        start = process_time()
         goal_x, goal_y = json.loads(line)
         window.dispatch_events()
         for sprite in sprites:
@@ -35,11 +40,13 @@ def main() -> None:
             step, heading = min(reach, hypot(dx, dy)), radians(angle)
             sprite.position = x + cos(heading) * step, y + sin(heading) * step
             sprite.angle = -angle
-        window.clear()
+        if scene["rasterize"]:
+            window.clear()
         sprites.draw()
-        window.flip()
+        if scene["rasterize"]:
+            window.flip()
         window.ctx.finish()  # or its drawing would go on during our turn
-        print(flush=True)
+        print(process_time() - start, flush=True)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,9 @@ Ours is the loop of `engine run`: events, a tick, the crash recorder, drawing an
 Garbage collection is on for both sides. Arcade pins an older pymunk, so uv gives it an
 environment of its own. Under Xvfb its OpenGL is in software; a graphics card would speed its
 drawing, though not its loop over the sprites.
+
+To leave out what a graphics card would do, one row drops the draw calls and the flip on both sides,
+and keeps the uploads. It counts processor time, as do the details of the others.
 """
 
 import json
@@ -11,25 +14,27 @@ import os
 import shutil
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
-from functools import partial
 from itertools import count
 from pathlib import Path
 from random import Random
 from subprocess import PIPE, Popen
 from tempfile import TemporaryFile
+from time import process_time
+from unittest.mock import patch
 
 from benchmarks import swarm
 from benchmarks.harness import Row, Times, faster, in_turn
-from engine import App, Assets
+from engine import App, Assets, Canvas, EngineError
 from engine.replay.recorder import Recorder
 from engine.replay.setup import Setup
 from engine.window.loop import Loop
 from scripts.xvfb import virtual_screen
 
 WORK = "A whole frame of 10,000 homing sprites"
-Frame = Callable[[], object]
+Frame = Callable[[], float]
+"""Runs a frame, and gives the processor time that it took."""
 
 
 class UnavailableError(Exception):
@@ -37,8 +42,8 @@ class UnavailableError(Exception):
 
 
 @contextmanager
-def arcade_frames(missiles: int) -> Iterator[tuple[Frame, str]]:
-    """What has Arcade draw its next frame, and the names of its version and its OpenGL."""
+def arcade_frames(missiles: int, rasterize: bool) -> Iterator[tuple[Frame, str]]:
+    """A function that has Arcade draw its next frame, and its version and OpenGL."""
     if not shutil.which("uv"):
         raise UnavailableError("needs uv, to make Arcade's environment")
     command = ["uv", "run", "--quiet", "--no-project", "--isolated", "--python", sys.executable]
@@ -49,6 +54,7 @@ def arcade_frames(missiles: int) -> Iterator[tuple[Frame, str]]:
         "speed": swarm.SPEED,
         "turn_rate": swarm.TURN_RATE,
         "missiles": swarm.scattered(missiles, Random(0)),
+        "rasterize": rasterize,
     }
     with (
         TemporaryFile("w+") as errors,
@@ -66,7 +72,7 @@ def arcade_frames(missiles: int) -> Iterator[tuple[Frame, str]]:
             raise UnavailableError(f"Arcade does not run: {last_line}")
 
         ticks = count()
-        yield lambda: ask(swarm.goal_at(next(ticks))), ask(scene)
+        yield lambda: float(ask(swarm.goal_at(next(ticks)))), ask(scene)
 
 
 def new_game(**options: int) -> App:
@@ -77,35 +83,65 @@ def new_game(**options: int) -> App:
     return app
 
 
-def compare(work: str, missiles: int, target: float | None = None, calls: int = 30) -> Row:
-    times: list[Times] = []
+def compare(
+    work: str,
+    missiles: int,
+    renderer: str,
+    target: float | None = None,
+    *,
+    calls: int = 20,
+    rasterize: bool = True,
+) -> Row:
+    elapsed: list[Times] = []
+    busy = Times([]), Times([])
 
     class InTurn(Loop):
         """After its first frame, it runs frames of one tick each on demand."""
 
         def frame(self, seconds: float) -> None:
-            ours = partial(super().frame, 1 / 60)
-            if seconds:
-                times.extend(in_turn(ours, theirs, rounds=6, calls=calls))
-                self.running = False
-            else:
+            if not seconds:
                 super().frame(0)
+                return
+            with ExitStack() as stack:
+                if not rasterize:
+                    for name in ("VertexArray.render", "Framebuffer.clear"):
+                        stack.enter_context(patch(f"moderngl.{name}", lambda *_, **__: None))
+                    stack.enter_context(patch.object(self.screen, "show", lambda: None))
+                elapsed[:] = in_turn(self.one_frame, self.one_of_theirs, rounds=6, calls=calls)
+            self.running = False
+
+        def one_frame(self) -> None:
+            start = process_time()
+            super().frame(1 / 60)
+            if gpu := self.app.world.resource(Canvas).gpu:
+                gpu.context.finish()  # or our drawing would go on during their turn
+            busy[0].samples.append(process_time() - start)
+
+        def one_of_theirs(self) -> None:
+            busy[1].samples.append(theirs())
 
     try:
-        with arcade_frames(missiles) as (theirs, rival), new_game(count=missiles) as app:
-            InTurn(app).run()
-    except UnavailableError as reason:
+        with arcade_frames(missiles, rasterize) as (theirs, rival), new_game(count=missiles) as app:
+            InTurn(app, renderer=renderer).run()
+    except (UnavailableError, EngineError) as reason:
         return Row(work, "skipped", f"{target:g}x" if target else "", detail=str(reason))
-    row = faster(work, times[0], times[1], target)
-    return replace(row, detail=f"{row.detail} for {rival}, which is OpenGL in software")
+    by_processor = faster(work, *busy, target)
+    if not rasterize:
+        return replace(by_processor, detail=f"{by_processor.detail} for {rival}")
+    row = faster(work, elapsed[0], elapsed[1], target)
+    detail = f"{row.detail} for {rival}, which is OpenGL in software; by processor time"
+    return replace(row, detail=f"{detail} {by_processor.result}, {by_processor.detail}")
 
 
 def measure() -> Iterator[Row]:
     if not shutil.which("Xvfb"):
-        yield Row(WORK, "skipped", "6x", detail="needs Xvfb")
+        yield Row(WORK, "skipped", detail="needs Xvfb")
         return
     with virtual_screen() as display:
         os.environ.update(display)
-        yield compare(WORK, 10_000, target=6)
-        yield compare("The same with 1,000", 1_000)
-        yield compare("The same with 100,000", 100_000, calls=2)
+        yield compare(f"{WORK}, on the CPU", 10_000, "cpu", 9)
+        yield compare("The same with 1,000", 1_000, "cpu")
+        yield compare("The same with 100,000", 100_000, "cpu", calls=2)
+        yield compare(f"{WORK}, on software OpenGL", 10_000, "gpu", 2, calls=10)
+        work = "Processor time for a frame of 100,000 on the GPU, without rasterising"
+        yield compare(work, 100_000, "gpu", 50, calls=3, rasterize=False)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import cycle
 from random import Random
 
-from benchmarks.harness import Row, Times, faster, in_turn, scaling
+from benchmarks.harness import Row, Times, at_most, faster, in_turn, scaling
 from engine import App, Assets, Canvas, Events, Rng, Stage, Window
 from plugins import particles, render
 from plugins.movement import Transform, Velocity
@@ -136,6 +136,28 @@ def our_particles() -> Frame:
     return frames_of(app)
 
 
+def zooming(zooms: list[float]) -> tuple[Frame, Frame]:
+    """A new zoom in each frame over a large image, and `smoothscale` of just what shows of it."""
+    image = pygame.transform.smoothscale(pygame.image.load(Assets().find("ship.png")), (3072, 2304))
+    image = image.convert()
+    app, ours, theirs = App(), cycle(zooms), cycle(zooms)
+    app.use(render)
+    app.insert(camera := Camera(0, 0))
+    app.world.spawn(Sprite(image), Transform())
+    draw = frames_of(app)
+
+    def frame() -> None:
+        camera.zoom = next(ours)
+        draw()
+
+    def scale() -> None:
+        zoom = next(theirs)
+        part = pygame.Rect(0, 0, WIDTH / zoom, HEIGHT / zoom).move_to(center=(1536, 1152))
+        pygame.transform.smoothscale(image.subsurface(part), SIZE)
+
+    return frame, scale
+
+
 def settled(frame: Frame) -> tuple[Frame, Times]:
     """The frame after a second of play, and the times of that second, in which caches fill."""
     [first] = in_turn(frame, rounds=1, calls=60)
@@ -171,5 +193,8 @@ def measure() -> Iterator[Row]:
     ):
         ours, theirs = in_turn(our_lines(cell, **change), pygame_lines(cell), rounds=4, calls=5)
         yield faster(work, ours, theirs)
+    for low, high in ((0.5, 1), (1, 2)):
+        ours, theirs = in_turn(*zooming([low + (high - low) * n / 102 for n in range(1, 102)]))
+        yield at_most(f"Zoom from {low} to {high} over a 3072x2304 image", ours, theirs, 1.5)
     [ours] = in_turn(our_particles())
     yield Row("A frame of 10,000 particles", str(ours))

@@ -13,7 +13,7 @@ from typing import Any, Self, TypeAlias
 
 import moderngl
 import pygame
-from moderngl import Context, Framebuffer, Program, Texture, TextureArray, VertexArray
+from moderngl import Context, Framebuffer, Program, Texture, VertexArray
 from pygame import Rect, Surface
 
 from engine.errors import EngineError
@@ -110,7 +110,8 @@ class GpuFrame:
     def begin(self, size: Size, background: pygame.Color) -> None:
         """Start a frame that holds only the background."""
         if self._standalone:
-            self.context.__enter__()  # makes it current, in case a window has been open since
+            # This makes it current, in case a window has been open since.
+            self.context.__enter__()  # type: ignore[no-untyped-call]
         self.context.gc()
         self.size, self.effect, self._on_cpu = size, None, False
         if max(self.resolution) > (limit := self.context.info["GL_MAX_TEXTURE_SIZE"]):
@@ -205,11 +206,11 @@ def _texture_of(framebuffer: Framebuffer) -> Texture:
 def _set_uniforms(program: Program, uniforms: dict[str, Any]) -> None:
     unit = 0
     for name, value in uniforms.items():
-        if (uniform := program.get(name, None)) is None:
+        if not isinstance(uniform := program.get(name, None), moderngl.Uniform):
             continue
         if isinstance(value, Framebuffer):
             value = _texture_of(value)
-        if isinstance(value, Texture | TextureArray):
+        if isinstance(value, Texture):
             value.use(unit)
             value, unit = unit, unit + 1
         uniform.value = value

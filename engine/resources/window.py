@@ -68,6 +68,8 @@ class Canvas(AutoResource, Transient):
         self._offscreen: GpuFrame | None = None
         self.gpu: GpuFrame | None = None
         """For renderers: the OpenGL target of this frame, or None if the CPU draws it."""
+        self.frame: object | None = None
+        """For renderers: a new object in each frame, to key a cache by. None between frames."""
         self.alpha = 1.0
         """How far this frame lies from the tick before the latest (0) to the latest (1)."""
         self.live = False
@@ -87,6 +89,7 @@ class Canvas(AutoResource, Transient):
             return self.gpu.surface
         if self._surface is None:
             self.begin()
+            self.finish()
             return self.surface
         return self._surface
 
@@ -106,7 +109,7 @@ class Canvas(AutoResource, Transient):
         import pygame
 
         window = self._world.resource(Window)
-        background, self.alpha = _background_of(window), alpha
+        background, self.alpha, self.frame = _background_of(window), alpha, object()
         if target is None or isinstance(target, pygame.Surface):
             self._surface = pygame.Surface(window.size, depth=32) if target is None else target
             self._surface.fill(background)
@@ -117,6 +120,7 @@ class Canvas(AutoResource, Transient):
 
     def finish(self) -> None:
         """For the engine: end the frame, once every `DRAW` system has run."""
+        self.frame = None
         if self.gpu is not None:
             self.gpu.finish()
 

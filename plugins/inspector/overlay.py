@@ -105,7 +105,7 @@ def _edges_of_boxes(world: World, kind: type) -> Segments:
     half = np.column_stack([batch[kind].width, batch[kind].height] * 2) / 2
     signs = np.array([(-1, -1, 1, -1), (1, -1, 1, 1), (1, 1, -1, 1), (-1, 1, -1, -1)])
     edges: Segments = np.column_stack([x, y, x, y])[:, None] + half[:, None] * signs
-    return edges[half[:, 0] > 0].reshape(-1, 4)
+    return edges.compress(half[:, 0] > 0, axis=0).reshape(-1, 4)
 
 
 def _edges_of_bodies(world: World, kind: type) -> Segments:

@@ -27,7 +27,6 @@ from plugins.render.gather.pen_queue import (
     ImageRow,
     PenQueue,
     Spot,
-    image_styles,
 )
 from plugins.render.gather.sprites import checked_area, with_opacity
 from plugins.render.gather.text import PlacedText
@@ -51,6 +50,8 @@ class Pen(View):
     def __init__(self, world: World) -> None:
         super().__init__(world)
         self._queue = world.resource(PenQueue)
+        self._latest: tuple[object, ViewTransform] | None = None
+        """A frame and its view, which `DRAW` systems cannot change."""
 
     def rectangle(
         self,
@@ -245,15 +246,14 @@ class Pen(View):
             WHOLE_IMAGE if area is None else area,
             OWN_SIZE if size is None else size,
             anchor,
-            np.stack(np.broadcast_arrays(flip_x, flip_y), axis=-1),
+            np.column_stack(_columns(flip_x, flip_y)),
             _channels(tint),
             opacity,
             smooth,
             blend_index(blend),
         )
         try:
-            index = np.broadcast_to(np.arange(len(sources)), len(x))
-            styles = image_styles(self._world, sources, index, row, hud, tiled=True)
+            styles = self._queue.styles(self._world, sources, len(x), row, hud, tiled=True)
         except ValueError:
             raise EngineError(
                 f"pen.images got {len(x)} positions, and an argument of another length; "
@@ -322,19 +322,24 @@ class Pen(View):
         return {"angle": zeros, "outline": zeros, "depth": depth, "hud": on_hud, "rough": True}
 
     def _transform(self) -> ViewTransform:
-        return exact_transform(self._world).snapped(pixel_density(self._world.resource(Canvas)))
+        canvas = self._world.resource(Canvas)
+        if self._latest is None or canvas.frame is None or self._latest[0] is not canvas.frame:
+            view = exact_transform(self._world).snapped(pixel_density(canvas))
+            self._latest = canvas.frame, view
+        return self._latest[1]
 
 
 def _columns(*given: ArrayLike) -> list[Floats]:
     """New arrays of one length, so that the caller may go on to change its own."""
-    arrays = [np.atleast_1d(np.array(each, float)) for each in given]
+    arrays = [np.array(each, float, ndmin=1) for each in given]
     try:
-        return list(np.broadcast_arrays(*arrays))
+        shape = np.broadcast(*arrays).shape
     except ValueError:
         lengths = sorted({len(each) for each in arrays} - {1})
         raise EngineError(
             f"the Pen got arrays of the lengths {lengths}; give one value, or one for each thing"
         ) from None
+    return [each if each.shape == shape else np.full(shape, each) for each in arrays]
 
 
 def _channels(color: Colors) -> ArrayLike:

@@ -89,5 +89,5 @@ def _uncovered(polygons: Floats, width: int, height: int) -> Flags:
     stops = np.maximum.accumulate(np.maximum(stops, starts)[order])
     starts = np.maximum(starts[order], np.append(0, stops)[:-1])
     edges = np.concatenate([[0], np.column_stack([starts, stops]).ravel(), [width * height]])
-    uncovered = np.arange(len(edges) - 1) % 2 == 0
+    uncovered: Flags = np.arange(len(edges) - 1) % 2 == 0
     return uncovered.repeat(np.diff(edges)).reshape(height, width)

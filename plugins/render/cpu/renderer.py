@@ -12,23 +12,26 @@ from plugins.render.cpu.shapes import ShapeRenderer, draw_rough_lines
 from plugins.render.cpu.sprites import SpriteRenderer
 from plugins.render.draw_list import UNDER_HUD, DrawList, Lines, Painting, Shapes, by_depth
 
+_Group = tuple[type, bool, bool]
+"""A class of shape, whether its batches are retained, and whether they are of an overlay."""
+
 
 class CpuRenderer:
     """Turns each batch into blits, and draws them all in one order."""
 
     def __init__(self) -> None:
         self.sprites = SpriteRenderer()
-        self._shapes: dict[tuple[type, bool], ShapeRenderer] = defaultdict(ShapeRenderer)
+        self._shapes: dict[_Group, ShapeRenderer] = defaultdict(ShapeRenderer)
         self._lights = LightRenderer()
 
     def draw(self, frame: DrawList, target: Surface) -> None:
         view, paintings = frame.view, list(frame.paintings)
-        groups: dict[tuple[type, bool], list[Shapes]] = defaultdict(list)
+        groups: dict[_Group, list[Shapes]] = defaultdict(list)
         for batch in frame.shapes:
             if isinstance(batch, Lines) and batch.rough:
                 paintings.append(Painting(batch.depth[0], partial(draw_rough_lines, batch, view)))
             else:
-                groups[type(batch), batch.retained].append(batch)
+                groups[type(batch), batch.retained, frame.overlay].append(batch)
         if frame.lighting is not None:
             paintings.append(Painting(UNDER_HUD, partial(self._lights.draw, frame.lighting)))
         paintings.sort(key=by_depth)

@@ -138,7 +138,8 @@ def _figures_of(batch: Shapes, view: ViewTransform) -> _Figures:
         radius = np.ceil(radius * 4) / 4 if batch.rough else _rounded(radius, 8)
         return _Figures(*placed, np.zeros(len(x)), radius, _disc, [radius], outline)
     if isinstance(batch, Polygons):
-        return _Figures(*placed, angle, *_polygons(batch, zoom), outline)
+        reach, figure, measures = _polygons(batch, zoom)
+        return _Figures(*placed, angle, reach, figure, measures, outline)
     assert isinstance(batch, Rectangles)
     width, height = batch.width * zoom, batch.height * zoom
     # Under a zoom, plain boxes get both edges on whole pixels, so that those that abut still do.

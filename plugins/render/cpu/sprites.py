@@ -19,6 +19,8 @@ from plugins.render.view import ViewTransform
 
 _LEVELS = 64
 """Steps of opacity and of flash. They are few, so that fading makes few pictures."""
+_FEW = 2000
+"""Up to this many sprites, it pays to check whether a batch has moved at all."""
 _LARGE_SOURCE = 2**19
 """Pixels from which a frame that has to be scaled is scaled only where it shows."""
 _BY_WIDTH, _BY_HEIGHT = 0x2545F4914F6CDD1D, 0x5851F42D4C957F2D
@@ -31,7 +33,7 @@ class _Looks:
     def __init__(self, styles: SpriteStyles, view: ViewTransform) -> None:
         self.styles, self.basis = styles, _basis(view)
         zoom = view.zooms(styles.hud)
-        self.exact_size = styles.size * zoom[:, None]
+        self.exact_size: Floats = styles.size * zoom[:, None]
         self.bleed = styles.tiled and view.angle % 90 != 0
         self.size = np.maximum(nearest(np.fmin(self.exact_size, 4 * MAX_REACH)), 1)
         self.tint = styles.tint.copy()
@@ -53,6 +55,8 @@ class _Looks:
         too_long = np.maximum(*self.size.T) > max(hypot(view.width, view.height), 512)
         self.partial: Flags = too_long | (rescaled & (width * height > _LARGE_SOURCE))
         """Which are made only where they show."""
+        self.latest: tuple[object, Blits] = None, NOTHING
+        """The view and places of the latest frame, and what was drawn for them."""
 
     @cached_property
     def distinct(self) -> tuple[Ints, Floats, Floats]:
@@ -99,24 +103,34 @@ class SpriteRenderer:
             48 * MEGABYTE, lambda piece: _bytes_kept_by(piece[0])
         )
         self._looks: dict[SpriteStyles, _Looks] = {}
+        self._before: dict[SpriteStyles, _Looks] = {}
 
     def blits(self, batches: list[Sprites], view: ViewTransform, *, keep: bool) -> list[Blits]:
-        """For each batch, those that show. With `keep`, earlier batches stay cached."""
-        before, self._looks = self._looks, self._looks if keep else {}
+        """For each batch, those that show. With `keep`, they add to the latest frame."""
+        if not keep:
+            self._before, self._looks = self._looks, {}
         for batch in batches:
-            looks = before.get(batch.styles)
+            looks = self._before.get(batch.styles)
             if looks is None or looks.basis != _basis(view):
                 looks = _Looks(batch.styles, view)
             self._looks[batch.styles] = looks
         return [self._blits_of(batch, self._looks[batch.styles], view) for batch in batches]
 
     def _blits_of(self, batch: Sprites, looks: _Looks, view: ViewTransform) -> Blits:
+        if len(batch.x) > _FEW:
+            return self._new_blits(batch, looks, view)
+        places = view, *(column.tobytes() for column in batch[1:])
+        if places != looks.latest[0]:
+            looks.latest = places, self._new_blits(batch, looks, view)
+        return looks.latest[1]
+
+    def _new_blits(self, batch: Sprites, looks: _Looks, view: ViewTransform) -> Blits:
         poses = self._poses(batch, looks, view)
         if poses is None:
             return NOTHING
         if not (partial := looks.partial[poses.row]).any():
             return self._whole(looks, poses)
-        parts = [self._part(looks, poses, i, view) for i in partial.nonzero()[0]]
+        parts = [self._part(looks, poses, i, view) for i in partial.nonzero()[0].tolist()]
         if not partial.all():
             parts.append(self._whole(looks, _Poses._make(column[~partial] for column in poses)))
         return merged(parts)

@@ -54,7 +54,8 @@ class TextureCache:
             rows = self._find(keys)
         self._used[rows] = self._requests
         if (counts := self._counts[rows]).max(initial=0) > 1:
-            depth, x, y, blend = (column.repeat(counts) for column in (depth, x, y, blend))
+            depth, blend = depth.repeat(counts), blend.repeat(counts)
+            x, y = x.repeat(counts), y.repeat(counts)
             rows = np.arange(len(x)) + (rows + counts - counts.cumsum()).repeat(counts)
         x, y = x + self._left[rows], y + self._top[rows]
         return Blits(depth, self._surfaces[rows], x, y, self._height[rows], blend)

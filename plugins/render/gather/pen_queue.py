@@ -1,8 +1,9 @@
 """What the `Pen` has been given for this frame, and turning that into batches of the draw list."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable, Hashable, Iterator
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -27,6 +28,8 @@ from plugins.render.gather.sprites import outside, with_opacity
 from plugins.render.gather.text import PlacedText, TextGatherer
 from plugins.render.sprites.images import Source
 
+T = TypeVar("T")
+
 _AFTER_ENTITIES = 2.0**52
 
 WHOLE_IMAGE = (0, 0, -1, -1)
@@ -46,6 +49,9 @@ class Spot(NamedTuple):
     """The entity that x and y are relative to, or -1."""
 
 
+_ON = Spot._fields.index("on")
+
+
 class ImageRow(NamedTuple):
     """How one image looks. Each field is one value, or an array of them for several images."""
 
@@ -60,10 +66,16 @@ class ImageRow(NamedTuple):
 
 
 class PenQueue(AutoResource, Transient):
-    """Single things are kept as rows of numbers, and become arrays once, in `drain`."""
+    """Single things are kept as rows of numbers, and become arrays once, in `drain`.
+
+    A game mostly repeats the calls of the frame before. Those get the same batches again, so that
+    the back ends reuse their work.
+    """
 
     def __init__(self) -> None:
         self._calls = 0
+        self._reusable: dict[Hashable, Any] = {}
+        self._reused: dict[Hashable, Any] = {}
         self._clear()
 
     def _clear(self) -> None:
@@ -95,6 +107,15 @@ class PenQueue(AutoResource, Transient):
     def add_image(self, spot: Spot, source: Source, row: ImageRow) -> None:
         self._images.append((spot, source, row))
 
+    def styles(
+        self, world: World, sources: list[Source], count: int, row: ImageRow, hud: Any, tiled: bool
+    ) -> SpriteStyles:
+        """The styles of `count` images, which have one source between them or one each."""
+        arrays = (np.asarray(each, float) for each in (*row, hud))
+        pixel_art = world.resource(Window).pixel_art
+        key = count, tiled, pixel_art, *sources, *((each.shape, each.tobytes()) for each in arrays)
+        return self._reuse(key, partial(_styles_of, sources, count, row, hud, tiled, pixel_art))
+
     def add_text(self, spot: Spot, text: PlacedText) -> None:
         self._texts.append((spot, text))
 
@@ -102,6 +123,8 @@ class PenQueue(AutoResource, Transient):
         self, frame: DrawList, world: World, placement: Placement, texts: TextGatherer
     ) -> None:
         """Move everything into the frame, and leave the queue empty."""
+        if not frame.overlay:
+            self._reusable, self._reused = self._reused, {}
         if not self:
             return
         try:
@@ -113,14 +136,25 @@ class PenQueue(AutoResource, Transient):
             self._calls = 0
             self._clear()
 
+    def _reuse(self, key: Hashable, make: Callable[[], T]) -> T:
+        found: T = self._reused.get(key) or self._reusable.get(key) or make()
+        self._reused[key] = found
+        return found
+
     def _single_shapes(self, placement: Placement) -> Iterator[Shapes]:
         for kind, rows in self._shape_rows.items():
-            spots, color, (opacity, outline), measures = np.split(
-                np.array(rows, float).T, np.cumsum([len(Spot._fields), 4, 2])
-            )
-            common = _located(spots, placement)
-            common.update(color=with_opacity(color.T.astype(np.int64), opacity), outline=outline)
-            yield self._shapes_of(kind, common, measures)
+            make = partial(self._batch_of, kind, rows, placement)
+            attached = any(row[_ON] >= 0 for row in rows)
+            yield make() if attached else self._reuse((kind, *rows, *self._outlines), make)
+
+    def _batch_of(
+        self, kind: type[Shapes], rows: list[tuple[float, ...]], placement: Placement
+    ) -> Shapes:
+        table = np.array(rows, float).T
+        spots, rest = table[: _ON + 1], table[_ON + 1 :]
+        common = _located(spots, placement)
+        common.update(color=with_opacity(rest[:4].T.astype(np.int64), rest[4]), outline=rest[5])
+        return self._shapes_of(kind, common, rest[6:])
 
     def _shapes_of(self, kind: type[Shapes], common: dict[str, Any], measures: Floats) -> Shapes:
         if kind is Circles:
@@ -141,10 +175,8 @@ class PenQueue(AutoResource, Transient):
             spots, sources, rows = zip(*self._images, strict=True)
             common = _located(np.array(spots, float).T, placement)
             columns = ImageRow._make(map(np.array, zip(*rows, strict=True)))
-            index = np.arange(len(rows))
-            yield Sprites(
-                image_styles(world, list(sources), index, columns, common.pop("hud")), **common
-            )
+            styles = self.styles(world, list(sources), len(rows), columns, common.pop("hud"), False)
+            yield Sprites(styles, **common)
 
     def _placed_texts(self, placement: Placement) -> list[PlacedText]:
         if not self._texts:
@@ -157,13 +189,15 @@ class PenQueue(AutoResource, Transient):
         ]
 
 
-def image_styles(
-    world: World, sources: list[Source], image: Any, row: ImageRow, hud: Any, *, tiled: bool = False
+def _styles_of(
+    sources: list[Source], count: int, row: ImageRow, hud: Any, tiled: bool, pixel_art: bool
 ) -> SpriteStyles:
-    """The styles of the images `sources[image]`. Single values apply to them all."""
+    image = np.broadcast_to(np.arange(len(sources)), count)
 
     def column(values: Any, kind: type, *width: int) -> Any:
-        return np.array(np.broadcast_to(np.asarray(values, kind), (len(image), *width)))
+        filled: Any = np.empty((count, *width), kind)
+        filled[...] = values
+        return filled
 
     facts = np.array([(*each.surface.size, *each.grid) for each in sources]).take(image, axis=0)
     area, size = column(row.area, np.int64, 4), column(row.size, float, 2)
@@ -183,8 +217,8 @@ def image_styles(
         anchor=column(row.anchor, float, 2),
         flip=column(row.flip, bool, 2),
         tint=with_opacity(column(row.tint, np.int64, 4), column(row.opacity, float)),
-        flash=np.zeros(len(image)),
-        smooth=column(row.smooth, bool) & (not world.resource(Window).pixel_art),
+        flash=np.zeros(count),
+        smooth=column(row.smooth, bool) & (not pixel_art),
         blend=column(row.blend, np.int64),
         hud=column(hud, bool),
         tiled=tiled,

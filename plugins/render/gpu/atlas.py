@@ -1,4 +1,4 @@
-"""The texture atlas: small images are packed on shelves, on the pages of one array texture."""
+"""The texture atlas: small images are packed on shelves in one texture."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -6,23 +6,22 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import pygame
-from moderngl import Context, TextureArray
+from moderngl import Context, Texture
 from pygame import Surface
 
 from plugins.render.cpu.resampling import scaled
 from plugins.render.sprites.images import Source
 
-PAGE = 2048
-MAX_PAGES = 16
-"""That is 256 MB. Images that do not fit on so many get textures of their own."""
+SMALLEST, LARGEST = 1024, 8192
+"""The atlas's side. An image longer than the smallest gets a texture of its own, and so does one
+that finds no room in the largest."""
 
 
 class Region(NamedTuple):
     """Where an image is on the GPU."""
 
-    texture: TextureArray | None
+    texture: Texture | None
     """None for the atlas."""
-    page: int = 0
     left: int = 0
     top: int = 0
     scale_x: float = 1
@@ -32,7 +31,6 @@ class Region(NamedTuple):
 
 @dataclass
 class _Shelf:
-    page: int
     top: int
     height: int
     used: int = 0
@@ -41,13 +39,13 @@ class _Shelf:
 class Atlas:
     """Images are added as they are needed. A full atlas starts again with those still in use."""
 
-    def __init__(self, context: Context, page: int = PAGE, max_pages: int = MAX_PAGES) -> None:
-        self._context, self._max_pages = context, max_pages
+    def __init__(self, context: Context, smallest: int = SMALLEST, largest: int = LARGEST) -> None:
+        self._context = context
         self.max_side: int = context.info["GL_MAX_TEXTURE_SIZE"]
-        self._page = min(page, self.max_side)
+        self._smallest, self._largest = smallest, min(largest, self.max_side)
         self.generation = 0
         """Goes up each time that it starts again, which moves every image."""
-        self.texture = self._new_texture((self._page, self._page), 1)
+        self.texture = self._new_texture((smallest, smallest))
         self._regions: dict[int, Region] = {}
         self._shelves: list[_Shelf] = []
         self._own: WeakKeyDictionary[Source, Region] = WeakKeyDictionary()
@@ -60,12 +58,14 @@ class Atlas:
         return all(map(self._place, sources))
 
     def refill(self, sources: Iterable[Source]) -> None:
-        """Start again with only these, on enough pages to leave as much room again."""
+        """Start again with only these, at a size that leaves as much room again."""
         by_height = sorted(set(sources), key=lambda each: (-each.surface.height, each.number))
         sizes = [each.surface.size for each in by_height if not self._is_large(each.surface)]
-        pages = 1 + 2 * sum(width * height for width, height in sizes) // self._page**2
-        if (pages := min(pages, self._max_pages)) != self.texture.layers:
-            self.texture = self._new_texture((self._page, self._page), pages)
+        side, wanted = self._smallest, 2 * sum(width * height for width, height in sizes)
+        while side**2 < wanted and side < self._largest:
+            side *= 2
+        if side != self.texture.width:
+            self.texture = self._new_texture((side, side))
         self._regions, self._shelves = {}, []
         self.generation += 1
         for source in by_height:
@@ -81,9 +81,9 @@ class Atlas:
         elif self._is_large(surface):
             self._own[source] = self._alone(surface)
         elif shelf := self._shelf_for(width, height):
-            box = shelf.used, shelf.top, shelf.page, width, height, 1
+            box = shelf.used, shelf.top, width, height
             self.texture.write(pygame.image.tobytes(surface, "RGBA"), box)
-            self._regions[source.number] = Region(None, shelf.page, shelf.used, shelf.top)
+            self._regions[source.number] = Region(None, shelf.used, shelf.top)
             shelf.used += width
         else:
             return False
@@ -91,28 +91,26 @@ class Atlas:
 
     def _shelf_for(self, width: int, height: int) -> _Shelf | None:
         """A shelf with room that is not much too high, or a new one."""
+        side = self.texture.width
         for shelf in self._shelves:
-            if height <= shelf.height <= 1.25 * height + 4 and shelf.used + width <= self._page:
+            if height <= shelf.height <= 1.25 * height + 4 and shelf.used + width <= side:
                 return shelf
-        last = self._shelves[-1] if self._shelves else _Shelf(0, 0, 0)
-        shelf = _Shelf(last.page, last.top + last.height, height)
-        if shelf.top + height > self._page:
-            shelf = _Shelf(last.page + 1, 0, height)
-        if shelf.page == self.texture.layers:
+        top = self._shelves[-1].top + self._shelves[-1].height if self._shelves else 0
+        if top + height > side:
             return None
-        self._shelves.append(shelf)
-        return shelf
+        self._shelves.append(_Shelf(top, height))
+        return self._shelves[-1]
 
     def _is_large(self, surface: Surface) -> bool:
-        return max(surface.size) > self._page // 2
+        return max(surface.size) > self._smallest
 
     def _alone(self, surface: Surface) -> Region:
         size = min(surface.width, self.max_side), min(surface.height, self.max_side)
-        texture = self._new_texture(size, 1)
+        texture = self._new_texture(size)
         texture.write(pygame.image.tobytes(scaled(surface, size, smooth=True), "RGBA"))
-        return Region(texture, 0, 0, 0, size[0] / surface.width, size[1] / surface.height)
+        return Region(texture, 0, 0, size[0] / surface.width, size[1] / surface.height)
 
-    def _new_texture(self, size: tuple[int, int], layers: int) -> TextureArray:
-        texture = self._context.texture_array((*size, layers), 4)
+    def _new_texture(self, size: tuple[int, int]) -> Texture:
+        texture = self._context.texture(size, 4)
         texture.repeat_x = texture.repeat_y = False
         return texture

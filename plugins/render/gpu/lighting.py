@@ -73,7 +73,8 @@ class LightRenderer:
         context, frame = target.context, target.bind()
         light_map = target.buffer("lights", target.resolution, depth=True)
         light_map.use()
-        light_map.clear(*(channel / 255 for channel in lighting.ambient[:3]), depth=1.0)
+        red, green, blue, _ = (channel / 255 for channel in lighting.ambient)
+        light_map.clear(red, green, blue, depth=1.0)
         context.enable_only(moderngl.BLEND)
         context.blend_func = moderngl.ONE, moderngl.ONE
         self._add([light for light in lighting.lights if light.shadows is None], 0, target)

@@ -9,7 +9,7 @@ import numpy as np
 from plugins.render.arrays import ROUNDING
 
 IMAGE, BOX, LINE, POLYGON = range(4)
-HUD, SMOOTH, ADDED, SNAPPED, DOT = 1, 2, 4, 8, 16
+HUD, SMOOTH, SNAPPED, DOT = 1, 2, 4, 8
 """Flags of a style. SNAPPED rounds a scaled box's edges to pixels, and DOT a disc's middle."""
 
 STYLE = np.dtype(
@@ -19,11 +19,11 @@ STYLE = np.dtype(
         # An image: left, top, width and height in its texture; a flip makes the last two negative.
         # A box or line: corner radius, outline. A polygon: 0, outline, first point, point count.
         ("detail", "f4", 4),
-        ("color", "f4", 4),  # premultiplied
+        ("color", "f4", 4),  # premultiplied; with an alpha of 0 it is added to the frame
         ("kind", "f4"),
         ("flags", "f4"),
-        ("page", "f4"),
-        ("flash", "f4"),
+        ("white", "f4"),  # added to an image's colours, in proportion to its alpha
+        ("unused", "f4"),
     ]
 )
 TEXELS = 4
@@ -32,7 +32,7 @@ DATA_WIDTH = 1024
 
 _COMMON = f"""#version 330 core
 const int IMAGE = {IMAGE}, BOX = {BOX}, LINE = {LINE}, POLYGON = {POLYGON};
-const int HUD = {HUD}, SMOOTH = {SMOOTH}, ADDED = {ADDED}, SNAPPED = {SNAPPED}, DOT = {DOT};
+const int HUD = {HUD}, SMOOTH = {SMOOTH}, SNAPPED = {SNAPPED}, DOT = {DOT};
 const int TEXELS = {TEXELS};
 const float ROUNDING = {ROUNDING};
 
@@ -51,8 +51,10 @@ uniform float view_turn;
 in vec4 instance;  // x and y in real pixels, the angle on the screen in turns, the style
 
 flat out vec4 frame;  // the middle, and the direction of the quad's x axis
-flat out vec4 extent;  // the size, the scale, and the width of an image's soft edge
-flat out vec4 detail, color, manner;
+flat out vec4 color;
+flat out vec4 manner;  // half the size; `white`; the kind, less 1 for an image with hard edges
+flat out vec4 detail;  // an image: texels to a pixel, and the middle texel; a shape: as its style
+flat out vec4 limits;  // an image: the least and greatest texel; a shape: x is the scale
 
 bool square(float turn) { return abs(turn * 4.0 - round(turn * 4.0)) < 1e-5; }
 
@@ -61,8 +63,8 @@ void main() {
     vec4 box = fetch(styles, style);
     detail = fetch(styles, style + 1);
     color = fetch(styles, style + 2);
-    manner = fetch(styles, style + 3);
-    int kind = int(manner.x), flags = int(manner.y);
+    vec4 rest = fetch(styles, style + 3);
+    int kind = int(rest.x), flags = int(rest.y);
     bool hud = (flags & HUD) != 0, upright = square(instance.z);
 
     float scale = hud ? density : zoom, angle = instance.z * 6.28318530718;
@@ -98,7 +100,16 @@ void main() {
         size += tile ? 0.1 : 0.0;
     }
     frame = vec4(middle, along);
-    extent = vec4(size, scale, soft);
+    manner = vec4(size * 0.5, rest.z, kind);
+    limits = vec4(scale);
+    if (kind == IMAGE) {
+        // Half a texel inside the frame, so that its neighbours in the texture never bleed in.
+        vec2 other = detail.xy + detail.zw;
+        limits = vec4(min(detail.xy, other) + 0.5, max(detail.xy, other) - 0.5);
+        detail = vec4(detail.zw / size, detail.xy + detail.zw * 0.5);
+        manner.xy += soft > 0.0 ? 0.5 : 9.0;
+        manner.w -= (flags & SMOOTH) != 0 ? 0.0 : 1.0;
+    }
 
     vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1) - 0.5;
     vec2 place = middle + turn * (corner * (size + soft));
@@ -108,18 +119,14 @@ void main() {
 )
 
 _FRAGMENT = """
-uniform sampler2DArray images;
-uniform sampler2D points;
-flat in vec4 frame, extent, detail, color, manner;
+uniform sampler2D images, points;
+uniform vec2 texel_size;
+flat in vec4 frame, color, manner, detail, limits;
 out vec4 result;
 
 vec4 image_at(vec2 local) {
-    vec2 texel = detail.xy + (local / extent.xy + 0.5) * detail.zw;
-    texel = (int(manner.y) & SMOOTH) != 0 ? texel : floor(texel) + 0.5;
-    // Half a texel inside the frame, so that its neighbours in the texture never bleed in.
-    vec2 other = detail.xy + detail.zw;
-    texel = clamp(texel, min(detail.xy, other) + 0.5, max(detail.xy, other) - 0.5);
-    return textureLod(images, vec3(texel / vec2(textureSize(images, 0).xy), manner.z), 0.0);
+    vec2 texel = clamp(local * detail.xy + detail.zw, limits.xy, limits.zw);
+    return textureLod(images, (manner.w < 0.0 ? floor(texel) + 0.5 : texel) * texel_size, 0.0);
 }
 
 vec4 image(vec2 local) {
@@ -127,33 +134,31 @@ vec4 image(vec2 local) {
     vec4 found = image_at(local);
 #else
     // A shrunk image is averaged over the pixel. Mipmaps would mix the images of the atlas.
-    vec2 taps = clamp(ceil(abs(detail.zw) / extent.xy - SLACK), 1.0, 12.0);
-    taps = (int(manner.y) & SMOOTH) != 0 ? taps : vec2(1.0);
+    vec2 taps = clamp(ceil(abs(detail.xy) - SLACK), 1.0, 12.0);
+    taps = manner.w < 0.0 ? vec2(1.0) : taps;
     vec4 found = vec4(0.0);
     for (float y = 0.5; y < taps.y; y += 1.0)
         for (float x = 0.5; x < taps.x; x += 1.0)
             found += image_at(local + vec2(x, y) / taps - 0.5);
     found /= taps.x * taps.y;
 #endif
-    found *= color;
-    found.rgb = mix(found.rgb, found.aaa, manner.w);
-    vec2 inside = clamp(extent.xy * 0.5 - abs(local) + 0.5, 0.0, 1.0);
-    return found * mix(1.0, inside.x * inside.y, extent.w);
+    vec2 inside = clamp(manner.xy - abs(local), 0.0, 1.0);
+    return (found * color + vec4(vec3(found.a * manner.z), 0.0)) * (inside.x * inside.y);
 }
 
 float box_distance(vec2 local) {
-    vec2 reach = extent.xy * 0.5;
-    float corner = clamp(detail.x * extent.z, 0.0, min(reach.x, reach.y));
+    vec2 reach = manner.xy;
+    float corner = clamp(detail.x * limits.x, 0.0, min(reach.x, reach.y));
     vec2 past = abs(local) - (reach - corner);
     return length(max(past, 0.0)) + min(max(past.x, past.y), 0.0) - corner;
 }
 
 float polygon_distance(vec2 local) {  // where it crosses itself, every other region is inside
     int first = int(detail.z), count = int(detail.w);
-    vec2 start = fetch(points, first + count - 1).xy * extent.z;
+    vec2 start = fetch(points, first + count - 1).xy * limits.x;
     float least = 1e30, side = 1.0;
     for (int i = 0; i < count; i++) {
-        vec2 end = fetch(points, first + i).xy * extent.z, run = end - start, to = local - start;
+        vec2 end = fetch(points, first + i).xy * limits.x, run = end - start, to = local - start;
         vec2 gap = to - run * clamp(dot(to, run) / max(dot(run, run), 1e-12), 0.0, 1.0);
         least = min(least, dot(gap, gap));
         if ((local.y < start.y) != (local.y < end.y) && to.x < to.y * run.x / run.y) side = -side;
@@ -163,9 +168,9 @@ float polygon_distance(vec2 local) {  // where it crosses itself, every other re
 }
 
 vec4 shape(vec2 local) {
-    float away = int(manner.x) == POLYGON ? polygon_distance(local) : box_distance(local);
+    float away = int(manner.w) == POLYGON ? polygon_distance(local) : box_distance(local);
     float cover = clamp(0.5 - away, 0.0, 1.0);
-    if (detail.y > 0.0) cover -= clamp(0.5 - detail.y * extent.z - away, 0.0, 1.0);
+    if (detail.y > 0.0) cover -= clamp(0.5 - detail.y * limits.x - away, 0.0, 1.0);
     return color * cover;
 }
 
@@ -174,10 +179,9 @@ void main() {
 #ifdef PLAIN
     result = image(local);
 #else
-    if (int(manner.x) == IMAGE) result = image(local);
+    if (int(manner.w) <= IMAGE) result = image(local);
     else result = shape(local);
 #endif
-    if ((int(manner.y) & ADDED) != 0) result.a = 0.0;
 }
 """
 
@@ -186,4 +190,4 @@ SHRINK_SLACK = 0.3
 
 FRAGMENT = f"{_COMMON}const float SLACK = {SHRINK_SLACK};\n{_FRAGMENT}"
 PLAIN_FRAGMENT = f"{_COMMON}#define PLAIN\n{_FRAGMENT}"
-"""For a run of images that are not shrunk. A weak GPU draws it several times as fast."""
+"""For a run of images that are not shrunk. A weak GPU draws it faster."""

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import moderngl
 import numpy as np
-from moderngl import Texture, TextureArray
+from moderngl import Texture
 from numpy.typing import NDArray
 
 from engine import EngineError
@@ -56,7 +56,7 @@ class QuadRenderer:
         self._needs_general = np.zeros(0, bool)
         self._states: Ints | None = None
         """For each quad, twice its index in `_textures`, plus 1 if it multiplies."""
-        self._textures: list[TextureArray] = []
+        self._textures: list[Texture] = []
 
     def prepare(self, frame: DrawList, target: GpuTarget, *, keep: bool) -> None:
         """Upload what is new, and sort what shows. With `keep`, earlier batches stay cached."""
@@ -98,16 +98,20 @@ class QuadRenderer:
         target.bind()
         self._context.enable_only(moderngl.BLEND)
         states = self._states
-        changes = [] if states is None else np.diff(states[start:stop]).nonzero()[0] + start + 1
+        changes: Any = (
+            [] if states is None else np.diff(states[start:stop]).nonzero()[0] + start + 1
+        )
         for first, last in pairwise([start, *changes, stop]):
             texture, multiplied = (0, 0) if states is None else divmod(int(states[first]), 2)
+            images = self._textures[texture]
             array = self._general if self._needs_general[first:last].any() else self._plain
             self._context.blend_func = _MULTIPLY if multiplied else _OVER
             target.set_uniforms(
                 array.program,
                 styles=self._style_texture,
                 points=self._point_texture,
-                images=self._textures[texture],
+                images=images,
+                texel_size=(1 / images.width, 1 / images.height),
             )
             # OpenGL 3.3 cannot start at an instance other than 0, so each run has its own upload.
             self._buffer.orphan(16 * (last - first))

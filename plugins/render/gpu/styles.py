@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from moderngl import TextureArray
+from moderngl import Texture
 from numpy.typing import NDArray
 
 from plugins.render.arrays import Flags, Floats, Ints
@@ -36,7 +36,7 @@ class Styles:
     """Pixels to a texel of its most shrunk smooth image, before zooming. 0 for shapes."""
     angle: Floats | None = None
     """For shapes, the angle to draw at."""
-    textures: list[TextureArray | None] = field(default_factory=list)
+    textures: list[Texture | None] = field(default_factory=list)
     """What each source is in, where None is the atlas. Shapes need no texture."""
     texture: Ints | None = None
     multiplied: Flags | None = None
@@ -48,15 +48,18 @@ def sprite_styles(styles: SpriteStyles, atlas: Atlas) -> Styles:
     """The atlas must already hold the sources."""
     regions = [atlas[source] for source in styles.sources]
     places = np.array([region[1:] for region in regions], np.float32).take(styles.image, axis=0)
-    page, corner, scale = places[:, 0], places[:, 1:3], places[:, 3:]
+    corner, scale = places[:, :2], places[:, 2:]
     start, size = corner + styles.area[:, :2] * scale, styles.area[:, 2:] * scale
     if styles.flip.any():
         start, size = start + size * styles.flip, np.where(styles.flip, -size, size)
     records = _records(styles.size, styles.anchor, styles.tint, shader.IMAGE)
     records["detail"][:, :2], records["detail"][:, 2:] = start, size
-    records["page"], records["flash"] = page, styles.flash
-    flags = styles.hud * shader.HUD + styles.smooth * shader.SMOOTH
-    records["flags"] = flags + (styles.blend == ADD) * shader.ADDED
+    records["flags"] = styles.hud * shader.HUD + styles.smooth * shader.SMOOTH
+    color = records["color"]
+    if styles.flash.any():
+        records["white"] = styles.flash * color[:, 3]
+        color[:, :3] *= 1 - styles.flash[:, None]
+    color[styles.blend == ADD, 3] = 0
     shown = np.minimum(*(styles.size / np.maximum(styles.area[:, 2:], 1)).T)
     multiplied = styles.blend == MULTIPLY
     return Styles(

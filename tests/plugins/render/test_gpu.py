@@ -55,20 +55,20 @@ def noise(rng, size):
 
 
 def test_a_full_atlas_grows_overflows_and_shrinks_and_shows_the_right_images(app, world):
-    atlas, rng = small_atlas(app, page=64, max_pages=3), np.random.default_rng(0)
-    world.spawn(Text("Hi", layer=1), Transform(100, 100))
-    pages = []
-    for count in (3, 10, 120, 5, 5, *[8] * 12):
-        images = [noise(rng, rng.integers(4, 40, 2)) for _ in range(count)]
+    atlas, rng = small_atlas(app, smallest=32, largest=128), np.random.default_rng(0)
+    world.spawn(Text("Hi", size=8, layer=1), Transform(100, 100))
+    sides = []
+    for count in (3, 10, 120, 5, 5, *[2] * 40):
+        images = [noise(rng, rng.integers(14, 36, 2)) for _ in range(count)]
         entities = [
             world.spawn(Sprite(each), Transform(*rng.integers(0, 200, 2))) for each in images
         ]
         assert abs(shot(app) - on_cpu(app)).max() <= 1
-        pages.append(atlas.texture.layers)
+        sides.append(atlas.texture.width)
         for entity in entities:
             world.despawn(entity)
-    assert (pages[0], max(pages)) == (1, 3)
-    assert pages[-1] < 3
+    assert max(sides) == 128
+    assert min(sides[3:]) < 128
     assert atlas.generation > 2
 
 
