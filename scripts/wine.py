@@ -20,6 +20,10 @@ from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).resolve().parents[1]
 PYTHON = "3.12"
+_KEEP_DESKTOP = (
+    "import ctypes, sys; print(ctypes.windll.user32.GetDesktopWindow(), flush=True); "
+    "sys.stdin.read()"
+)
 
 
 class Windows:
@@ -51,7 +55,7 @@ class Windows:
         )
         shutil.rmtree(self.home / "lib")
         (self.home / "DLLs/_wmi.pyd").unlink()  # Wine cannot answer its queries
-        self._wine_quietly("wineboot", "--init")
+        subprocess.run(["wine", "wineboot", "--init"], env=self.env, check=True)
         system = self.prefix / "drive_c/windows/system32"
         shutil.copy(self.home / "ucrtbase.dll", system)
         if not (library := system / "bcryptprimitives.dll").exists():
@@ -76,27 +80,24 @@ class Windows:
 
     def python(self, *arguments: str) -> int:
         """Run the Windows Python in the checkout, and return its exit status."""
-        self._wine_quietly("cmd", "/c", "exit")  # or Wine's services would inherit our pipe
-        # Under Wine, Python starts only if its standard streams are pipes.
-        with subprocess.Popen(
-            ["wine", self.home / "python.exe", *arguments],
-            cwd=ROOT,
-            env=self.env,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-        ) as process:
-            assert process.stdin and process.stdout
-            process.stdin.close()
-            while data := os.read(process.stdout.fileno(), 2**16):
-                sys.stdout.buffer.write(data)
-                sys.stdout.flush()
+        # Wine's services and desktop start with the first program that needs them, and hold its
+        # output open until Wine ends. So give them one whose output nobody waits for.
+        with self._start("-c", _KEEP_DESKTOP) as keeper:
+            assert keeper.stdout
+            keeper.stdout.readline()
+            with self._start(*arguments) as process:
+                assert process.stdin and process.stdout
+                process.stdin.close()
+                while data := os.read(process.stdout.fileno(), 2**16):
+                    sys.stdout.buffer.write(data)
+                    sys.stdout.flush()
         return process.returncode
 
-    def _wine_quietly(self, *command: str) -> None:
-        none = subprocess.DEVNULL
-        subprocess.run(
-            ["wine", *command], env=self.env, stdin=none, stdout=none, stderr=none, check=True
+    def _start(self, *arguments: str) -> subprocess.Popen[bytes]:
+        """Under Wine, Python starts only if its standard streams are pipes."""
+        command, pipe = ["wine", str(self.home / "python.exe"), *arguments], subprocess.PIPE
+        return subprocess.Popen(
+            command, cwd=ROOT, env=self.env, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT
         )
 
 
