@@ -12,13 +12,17 @@ from plugins.render import Animation, Clip, Sprite
 from plugins.tiles import MapObject, Prefabs
 from plugins.tween import Ease, Tween
 
-CLIPS = {"idle": Clip([0, 1, 0, 1, 2, 3], 3), "run": [4, 5, 6, 7], "jump": [8], "fall": [9]}
+CLIPS = {
+    "idle": Clip([0, 1, 0, 1, 2, 3], fps=3),
+    "run": Clip([4, 5, 6, 7], fps=12),
+    "jump": Clip([8]),
+    "fall": Clip([9]),
+}
 
 
 @dataclass
 class Hero:
-    checkpoint: tuple[float, float]
-    """Where it comes back after being hurt."""
+    checkpoint: tuple[float, float]  # where it comes back after being hurt
 
 
 def hero(x: float, y: float) -> list[object]:
@@ -35,8 +39,7 @@ def hero(x: float, y: float) -> list[object]:
 
 
 def beetle(obj: MapObject) -> list[object]:
-    walker = Character(speed=obj.properties.get("speed", 28))
-    walker.move = -1
+    walker = Character(speed=obj.properties.get("speed", 28), move=-1)
     return [walker, Velocity(), Collider.box(12, 16, layer="beetle")]
 
 

@@ -5,17 +5,15 @@ from enum import Enum, auto
 
 from engine import EngineError, option
 
+# Tiled maps in `assets/`, in the order of play. Add yours here.
 LEVELS = ["level1.tmx", "level2.tmx"]
-"""Tiled maps in `assets/`, in the order of play. Add yours here."""
 
 
 class Phase(Enum):
     TITLE = auto()
     PLAYING = auto()
-    CLEARED = auto()
-    """The goal is reached, and the level stays on screen for a moment."""
-    LEAVING = auto()
-    """Passed through at once, so that all that belongs to the level is despawned."""
+    CLEARED = auto()  # the goal is reached, and the level stays on screen for a moment
+    LEAVING = auto()  # passed through at once, so that all that belongs to the level is despawned
     WON = auto()
 
 

@@ -71,4 +71,5 @@ def merge(edges: Edges) -> Edges:
 
 def _points_back(edges: Edges) -> NDArray[np.bool_]:
     dx, dy = (edges[:, 2:] - edges[:, :2]).round(_DECIMALS).T
-    return np.less(np.where(dx == 0, dy, dx), 0)
+    back: NDArray[np.bool_] = np.where(dx == 0, dy, dx) < 0
+    return back

@@ -5,6 +5,8 @@ Its em is 9 pixels, so it is sharp at sizes 9, 18, 27 and so on. Small letters a
 
 from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
+from fontTools.ttLib import newTable
+from fontTools.ttLib.tables.ttProgram import Program
 
 from scripts.platformer import ASSETS
 
@@ -74,6 +76,11 @@ def main() -> None:
     font.setupNameTable({"familyName": "Foxtrot", "styleName": "Regular"})
     font.setupOS2(usWinAscent=8 * UNIT, usWinDescent=2 * UNIT)
     font.setupPost()
+    # FreeType hints a font that has no program of its own, which would move some pixels.
+    font.font["prep"] = newTable("prep")
+    font.font["prep"].program = Program()
+    font.font["prep"].program.fromAssembly(["PUSHB[ ] 0", "POP[ ]"] * 3)
+    font.font["maxp"].maxStackElements = 1
     (ASSETS / "fonts").mkdir(parents=True, exist_ok=True)
     font.save(ASSETS / "fonts" / "pixel.ttf")
 

@@ -30,7 +30,6 @@ def sounds() -> dict[str, tuple[Signal, float]]:
     """Each sound by name, with its peak as a fraction of full scale."""
     return {
         "jump": (tone(reed, 280, 720, 0.13, 2), 0.18),
-        "land": (mix((0, noise(0.06, 14)), (0, tone(sine, 130, 60, 0.07))), 0.2),
         "coin": (tune(bell, (88, 93), 0.06, 0.2), 0.25),
         "stomp": (mix((0, noise(0.06, 5)), (0.02, tone(reed, 160, 520, 0.14))), 0.35),
         "hurt": (mix((0, noise(0.12, 4)), (0, tone(reed, 620, 90, 0.45, 2))), 0.4),
