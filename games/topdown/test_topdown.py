@@ -52,7 +52,8 @@ def lone_monster(app, x, y, speed=0):
 
 
 def clear_wave(app):
-    for _ in range(1200):
+    app.world.resource(Battle).to_summon = 1
+    for _ in range(300):
         if app.world.resource(Pause) is Pause.UPGRADE:
             return
         for _, health in app.world.query(Monster, Health):
@@ -62,7 +63,7 @@ def clear_wave(app):
 
 
 def test_the_hero_runs_until_a_wall_stops_it(game):
-    tap(game, "w", ticks=200)
+    tap(game, "w", ticks=125)
     assert place_of(game, hero_of(game)) == pytest.approx((384, 24 + 10 + 7), abs=0.1)
 
 
