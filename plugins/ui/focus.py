@@ -34,6 +34,8 @@ class MenuInput(AutoResource):
     """The time, place and control of the latest click."""
     gamepad: bool = False
     """Whether the latest command came from a gamepad."""
+    modal: bool = False
+    """Whether a modal menu was up in the last tick."""
     stick: str | None = None
     repeating: str | None = None
     repeats: Timer = field(default_factory=lambda: Timer(REPEAT_EVERY, repeat=True))

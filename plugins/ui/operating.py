@@ -51,7 +51,7 @@ def operate_menus(
 ) -> None:
     """Move the focus, use the controls and type, and send the events for it."""
     if not len(menus):
-        focus.typing = focus.pointer = False
+        focus.typing = focus.pointer = memory.modal = False
         reset(memory, keys)
         return
     active = [_Active(world, e, menu, lay_out(menu, window), theme) for e, menu in unblocked(menus)]
@@ -60,6 +60,7 @@ def operate_menus(
         reset(memory, keys)
         return
     focus.pointer = _use_mouse(active, memory, keys, time.elapsed)
+    _stop_repeat_from_game(memory, active[-1].menu.modal, world)
     commands = read_commands(memory, keys, time.dt)
     keyed = next((each for each in active if focused(each.menu)), None)
     focus.typing = keyed is not None and isinstance(focused(keyed.menu), TextField)
@@ -251,6 +252,16 @@ def _use_mouse(active: list[_Active], memory: MenuInput, keys: Input, now: float
     if not keys.held("mouse_left"):
         memory.pressed = None
     return top is not None
+
+
+def _stop_repeat_from_game(memory: MenuInput, modal: bool, world: World) -> None:
+    """A direction held for the game, under a toolbar, must not run through a menu that opens.
+
+    In release 0.1.0 it did. A replay from then answers None here, and so plays as it was recorded.
+    """
+    opened, memory.modal = modal and not memory.modal, modal
+    if opened and memory.repeating and world.resource(Outside).fetch("stop repeat", lambda: True):
+        memory.repeating = None
 
 
 def _is_stray_double_click(memory: MenuInput, now: float, seconds: float) -> bool:

@@ -178,3 +178,12 @@ def test_a_menu_works_in_a_pause(app):
     taps(app, "return")
     assert app.world.resource(Pause) is Pause.OFF
     assert not len(app.world.query(Menu))
+
+
+def test_a_direction_held_under_a_toolbar_does_not_move_in_a_menu_that_opens(app):
+    show(app, Button("Pause"), modal=False)
+    app.input.press("down")
+    app.step(40)
+    show(app, listing := ListBox("Gifts", range(20)))
+    app.step(30)
+    assert listing.value == 0
