@@ -20,7 +20,10 @@ from plugins.render.draw_list import NORMAL, Depths
 Piece: TypeAlias = tuple[Surface, int, int]
 """A surface, and its top left relative to the position of the thing that it shows."""
 
-_BLEND_FLAGS = pygame.BLEND_PREMULTIPLIED, pygame.BLEND_RGB_ADD, pygame.BLEND_RGB_MULT
+COPY = 3
+"""A blend mode beyond those of the draw list, for a surface that has had `set_alpha(None)`."""
+
+_BLEND_FLAGS = pygame.BLEND_PREMULTIPLIED, pygame.BLEND_RGB_ADD, pygame.BLEND_RGB_MULT, 0
 _CROWD = 3000
 _BAND_BYTES = 2**18
 """A crowd is drawn a band of the screen at a time, which then stays in the processor's cache."""
@@ -34,13 +37,14 @@ class Blits(NamedTuple):
     x: Ints
     y: Ints
     height: Ints
-    blend: Ints
+    blend: NDArray[np.int8]
 
     @classmethod
     def one(cls, piece: Piece, depth: complex, x: int, y: int, blend: int = NORMAL) -> Blits:
         surface, left, top = piece
-        numbers = np.array([[x + left], [y + top], [surface.height], [blend]])
-        return cls(np.array([depth]), np.fromiter([surface], object), *numbers)
+        xs, ys, heights = np.array([[x + left], [y + top], [surface.height]])
+        surfaces = np.fromiter([surface], object)
+        return cls(np.array([depth]), surfaces, xs, ys, heights, np.array([blend], np.int8))
 
     def part(self, index: slice | Ints) -> Blits:
         return Blits._make(column[index] for column in self)
@@ -70,7 +74,7 @@ class Blits(NamedTuple):
             target.fblits(blits[start:stop], _BLEND_FLAGS[blend[start]])
 
 
-NOTHING = Blits(np.zeros(0, complex), np.zeros(0, object), *np.zeros((4, 0), np.int64))
+NOTHING = Blits._make(np.zeros(0, kind) for kind in (complex, object, int, int, int, np.int8))
 
 
 def merged(groups: Sequence[Blits]) -> Blits:

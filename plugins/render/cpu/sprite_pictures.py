@@ -11,14 +11,14 @@ import pygame
 from pygame import Rect, Surface
 
 from plugins.render.colors import Rgba
-from plugins.render.cpu.blits import Piece
+from plugins.render.cpu.blits import COPY, Piece
 from plugins.render.cpu.resampling import Size, clamped, scaled, scaled_window
 from plugins.render.cpu.rotation import QUARTER, TURN, turned
-from plugins.render.draw_list import MULTIPLY
+from plugins.render.draw_list import MULTIPLY, NORMAL
 from plugins.render.sprites.images import Source
 from plugins.render.view import rotated
 
-_WINDOW_STEP = 32
+_WINDOW_STEP = 16
 """Screen pixels that the view can move before the part of a large sprite is made again."""
 _BLEED = 2
 """Pixels that cover the rounding of a turned picture's size, angle and position."""
@@ -77,18 +77,22 @@ class SpritePicture(NamedTuple):
         (left, right), (top, bottom) = spans
         return Rect(left, top, right - left, bottom - top)
 
-    def part(self, window: Rect) -> Piece:
-        """The finished picture of only that window."""
+    def part(self, window: Rect) -> tuple[Piece, int]:
+        """The finished picture of only that window, and the blend mode to draw it with."""
         frame = self._frame()
         surface, *corner = scaled_window(frame, self.size, self._mirrored(window), self.smooth)
-        shrunk = self.smooth and (self.size[0] < frame.width or self.size[1] < frame.height)
-        if shrunk and _is_opaque(self.source):
-            surface.fill((0, 0, 0, 255), special_flags=pygame.BLEND_RGBA_MAX)
         left, top = self._mirrored(Rect(corner, surface.size)).topleft
+        opaque = self.size != frame.size and _is_opaque(self.source)
+        if opaque and not self.turn and self.blend == NORMAL and self.tint[3] == 255:
+            surface = self._colored(surface)
+            surface.set_alpha(None)
+            return (surface, left, top), COPY
+        if opaque:  # which shrinking has made it not quite
+            surface.fill((0, 0, 0, 255), special_flags=pygame.BLEND_RGBA_MAX)
         surface, (x, y) = self._colored(surface), self.pivot
-        if not self.turn and self.blend != MULTIPLY:
-            return surface, left, top  # trimming so large a picture would cost more than it saves
-        return self._finished(surface, (x - left, y - top))
+        if not self.turn and self.blend != MULTIPLY:  # trimming would cost more than it saves
+            return (surface, left, top), self.blend
+        return self._finished(surface, (x - left, y - top)), self.blend
 
     def _frame(self) -> Surface:
         return self.source.surface.subsurface(self.area)

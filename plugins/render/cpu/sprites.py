@@ -35,7 +35,7 @@ class _Looks:
         zoom = view.zooms(styles.hud)
         self.exact_size: Floats = styles.size * zoom[:, None]
         self.bleed = styles.tiled and view.angle % 90 != 0
-        self.size = np.maximum(nearest(np.fmin(self.exact_size, 4 * MAX_REACH)), 1)
+        self.size = np.maximum(nearest(self.exact_size.clip(max=4 * MAX_REACH)), 1)
         self.tint = styles.tint.copy()
         self.tint[:, 3] = nearest(nearest(styles.tint[:, 3] * (_LEVELS / 255)) * (255 / _LEVELS))
         self.flash = nearest(styles.flash * _LEVELS)
@@ -93,15 +93,18 @@ class _Poses(NamedTuple):
     depth: Depths
 
 
+_Parts = dict[tuple[int, ...], tuple[Piece, int]]
+
+
 class SpriteRenderer:
     """Draws batches of sprites."""
 
     def __init__(self) -> None:
         self.pictures = TextureCache(128 * MEGABYTE)
         self._upright: LruCache[int, Surface] = LruCache(32 * MEGABYTE, _bytes_kept_by)
-        self._parts: LruCache[tuple[int, ...], Piece] = LruCache(
-            48 * MEGABYTE, lambda piece: _bytes_kept_by(piece[0])
-        )
+        self._parts: _Parts = {}
+        self._parts_before: _Parts = {}
+        """Parts of large sprites seldom serve again, so only those of the last frame are kept."""
         self._looks: dict[SpriteStyles, _Looks] = {}
         self._before: dict[SpriteStyles, _Looks] = {}
 
@@ -109,6 +112,7 @@ class SpriteRenderer:
         """For each batch, those that show. With `keep`, they add to the latest frame."""
         if not keep:
             self._before, self._looks = self._looks, {}
+            self._parts_before, self._parts = self._parts, {}
         for batch in batches:
             looks = self._before.get(batch.styles)
             if looks is None or looks.basis != _basis(view):
@@ -182,8 +186,9 @@ class SpriteRenderer:
         if not window:
             return NOTHING
         key = int(looks.keys[row]), width, height, turn, *window
-        piece = self._parts.get(key, lambda _: picture.part(window))
-        return Blits.one(piece, depth, x, y, picture.blend)
+        made = self._parts.get(key) or self._parts_before.get(key) or picture.part(window)
+        piece, blend = self._parts[key] = made
+        return Blits.one(piece, depth, x, y, blend)
 
 
 def _snap_edges(poses: _Poses, some: Ints | slice, x: Floats, y: Floats, looks: _Looks) -> None:

@@ -44,7 +44,7 @@ class TextureCache:
         blend: Ints | None = None,
     ) -> Blits:
         """The things with these keys. `make(i)` gives the picture of the i-th, if that is new."""
-        blend = np.zeros(len(keys), np.int64) if blend is None else blend
+        modes = np.zeros(len(keys), np.int8) if blend is None else blend.astype(np.int8)
         self._requests += 1
         rows = self._find(keys)
         if len(new := (self._keys[rows] != keys).nonzero()[0]):
@@ -54,11 +54,11 @@ class TextureCache:
             rows = self._find(keys)
         self._used[rows] = self._requests
         if (counts := self._counts[rows]).max(initial=0) > 1:
-            depth, blend = depth.repeat(counts), blend.repeat(counts)
+            depth, modes = depth.repeat(counts), modes.repeat(counts)
             x, y = x.repeat(counts), y.repeat(counts)
             rows = np.arange(len(x)) + (rows + counts - counts.cumsum()).repeat(counts)
         x, y = x + self._left[rows], y + self._top[rows]
-        return Blits(depth, self._surfaces[rows], x, y, self._height[rows], blend)
+        return Blits(depth, self._surfaces[rows], x, y, self._height[rows], modes)
 
     def _find(self, keys: Ints) -> Ints:
         """The first row of each key, or another row if it has none."""

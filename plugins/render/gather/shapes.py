@@ -36,12 +36,14 @@ def _polygons(columns: Columns, **common: Any) -> Shapes:
 
 
 def _lines(columns: Columns, **common: Any) -> Shapes:
-    origin = common["x"] + 1j * common["y"]
-    turn = np.exp(1j * np.radians(common["angle"])) if common["angle"].any() else 1
-    start, end = (origin + (columns[f"x{n}"] + 1j * columns[f"y{n}"]) * turn for n in (1, 2))
-    zeros = np.zeros(len(start))
-    common.update(x=start.real, y=start.imag, angle=zeros, outline=zeros)
-    return Lines(**common, end_x=end.real, end_y=end.imag, width=columns["width"])
+    ends = [(columns[f"x{n}"], columns[f"y{n}"]) for n in (1, 2)]
+    if common["angle"].any():
+        along, across = np.cos(np.radians(common["angle"])), np.sin(np.radians(common["angle"]))
+        ends = [(x * along - y * across, x * across + y * along) for x, y in ends]
+    (x, y), (end_x, end_y) = ((common["x"] + x, common["y"] + y) for x, y in ends)
+    zeros = np.zeros(len(x))
+    common.update(x=x, y=y, angle=zeros, outline=zeros)
+    return Lines(**common, end_x=end_x, end_y=end_y, width=columns["width"])
 
 
 _KINDS: list[tuple[type, Any, tuple[str, ...], Callable[..., Shapes]]] = [
