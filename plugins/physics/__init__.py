@@ -3,7 +3,12 @@
 from engine import App, Stage
 from plugins import collision, movement
 from plugins.physics.components import Body, Gravity
-from plugins.physics.pausing import pause_walls, resume_walls
+from plugins.physics.pausing import (
+    hold_paused_bodies,
+    mark_paused_bodies,
+    pause_walls,
+    resume_walls,
+)
 from plugins.physics.simulation import Simulation, apply_impulse, pymunk_body
 from plugins.physics.stepping import step_bodies
 from plugins.physics.syncing import sync_bodies
@@ -29,5 +34,14 @@ def plugin(app: App) -> None:
 
 
 def pausing(app: App) -> None:
-    """A separate plugin that `when=` does not reach, so that pausing `physics` pauses the walls."""
+    """A separate plugin that `when=` does not reach, for what happens while `physics` is paused."""
     app.add(Stage.INPUT, pause_walls, place="first")
+    app.add(
+        Stage.MOVE,
+        mark_paused_bodies,
+        before=movement.move,
+        after=sync_bodies,
+        place="last",
+        always=True,
+    )
+    app.add(Stage.MOVE, hold_paused_bodies, after=step_bodies, place="first", always=True)

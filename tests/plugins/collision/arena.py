@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from engine import App
-from plugins.collision import Collider, Response, Wall, WallHit
+from plugins.collision import Collider, Response, Solid, Wall, WallHit
 from plugins.movement import Transform, Velocity
 
 
@@ -13,8 +13,8 @@ class Arena(App):
         self.use(*plugins)
         self.checking = True
 
-    def wall(self, *fields):
-        return self.world.spawn(Wall(*fields))
+    def wall(self, *fields, one_way=False):
+        return self.world.spawn(Wall(*fields, one_way=one_way))
 
     def fence(self, *points, width=0):
         return [self.wall(*a, *b, width) for a, b in pairwise(points)]
@@ -23,6 +23,14 @@ class Arena(App):
         """`move` is in pixels a tick."""
         velocity = Velocity(move[0] * 60, move[1] * 60)
         return self.world.spawn(Transform(*at), velocity, Collider(radius, response, **fields))
+
+    def box(self, at, move=(0, 0), size=(20, 10), response=Response.SLIDE, **fields):
+        velocity = Velocity(move[0] * 60, move[1] * 60)
+        return self.world.spawn(Transform(*at), velocity, Collider.box(*size, response, **fields))
+
+    def solid(self, at, size, move=(0, 0), turn=0, **fields):
+        velocity = Velocity(move[0] * 60, move[1] * 60, turn * 60)
+        return self.world.spawn(Transform(*at), velocity, Solid.box(*size, **fields))
 
     def place(self, entity):
         at = self.world.get(entity, Transform)

@@ -134,6 +134,25 @@ def test_pausing_the_variant_pauses_moves_pushes_and_touches(variant):
     assert (len(arena.collect(Touch, 3)), arena.place(circle)) == (1, approx((90, 0)))
 
 
+@pytest.mark.parametrize("how", ["when", "pause"])
+def test_walls_hold_when_collision_is_paused_and_movement_is_not(variant, how):
+    arena = Arena()
+    if how == "when":
+        arena.use(variant, when=Phase.PLAYING)
+    else:
+        arena.use(variant)
+        arena.use(movement, when=list(Phase))
+        arena.pause(Phase.PAUSED)
+    arena.insert(Phase.PAUSED)
+    arena.wall(100, -50, 100, 50)
+    circle, box = (
+        arena.circle((0, 0), (30, 0), touches="box"),
+        arena.box((0, 0), (30, 0), layer="box"),
+    )
+    assert arena.collect(Touch, 5) == []
+    assert (arena.place(circle), arena.place(box)) == (approx((90, 0)), approx((90, 0)))
+
+
 @pytest.mark.parametrize("order", [(collision, physics), (physics, collision)])
 def test_pymunk_takes_over_in_either_order(order, monkeypatch):
     monkeypatch.delattr("plugins.collision.responses.move_colliders")

@@ -6,6 +6,7 @@ import pytest
 
 from engine import Stage
 from plugins.collision import Response, Wall, Walls
+from plugins.collision.casting import Contact
 from plugins.movement import Transform
 
 
@@ -66,3 +67,13 @@ def test_a_wall_drawn_across_the_way_that_a_circle_has_just_come_is_no_crossing(
     arena.add(Stage.REACT, draw_behind)
     arena.step(2)
     assert arena.place(circle) == pytest.approx((205, 0))
+
+
+def test_a_push_that_leaks_is_caught(arena, monkeypatch):
+    monkeypatch.setenv("ENGINE_KERNELS", "plain")
+    nothing = Contact(0, 0, 0, 0, 0, 0)
+    monkeypatch.setattr("plugins.collision.depenetration.first_contact", lambda *_: nothing)
+    wall, circle = arena.wall(100, -50, 100, 50), arena.circle((80, 0))
+    arena.solid((50, 0), (10, 50), (60, 0))
+    with pytest.raises(AssertionError, match=f"entity {circle} crossed the wall of entity {wall} "):
+        arena.step()

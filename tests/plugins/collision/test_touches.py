@@ -112,3 +112,40 @@ def test_touches_that_name_no_layer_are_refused(arena):
     arena.circle((0, 0), touches=True)
     with pytest.raises(EngineError, match="give a layer's name"):
         arena.step()
+
+
+@pytest.mark.parametrize(
+    ("shape", "y", "touches"),
+    [("box", 9.9, True), ("box", 10.1, False), ("circle", 14.9, True), ("circle", 15.1, False)],
+)
+def test_a_fast_collider_touches_a_box_that_it_brushes(arena, shape, y, touches):
+    box = arena.box((500, 0), layer="crate")
+    other = getattr(arena, shape)((0, y), (1000, 0), touches="crate")
+    assert arena.collect(Touch, 1) == [Touch(other, box)] * touches
+
+
+@pytest.mark.parametrize(("gap", "touches"), [(7, True), (7.1, False)])
+def test_a_circle_touches_the_corner_of_a_box_only_within_its_radius(arena, gap, touches):
+    box = arena.box((0, 0), layer="crate")
+    circle = arena.circle((10 + gap - 50, 5 + gap + 50), (100, -100), touches="crate")
+    assert arena.collect(Touch, 1) == [Touch(circle, box)] * touches
+
+
+def test_a_collider_touches_what_a_solid_pushes_it_past(arena):
+    coin = arena.circle((300, 0), radius=1, layer="coin")
+    box = arena.box((0, 8), size=(20, 20), touches="coin")
+    arena.solid((-20, 15), (10, 10), (600, 0))
+    assert arena.collect(Touch, 1) == [Touch(box, coin)]
+
+
+def test_each_pair_of_a_heap_touches_once(arena):
+    heap = [arena.circle((0, 0), layer="ball", touches="ball") for _ in range(30)]
+    assert arena.collect(Touch, 2) == [Touch(a, b) for a in heap for b in heap if a < b]
+
+
+def test_a_heap_past_the_limit_is_refused(arena, monkeypatch):
+    monkeypatch.setattr("plugins.collision.touches.MAX_IMPACTS", 500)
+    for _ in range(30):
+        arena.circle((0, 0), layer="ball", touches="ball")
+    with pytest.raises(EngineError, match="layer 'ball' more than 500 times"):
+        arena.step()
