@@ -31,7 +31,9 @@ def setup(world: World) -> None:
     for x, y in [(120, 305), (330, 260), (520, 190)]:
         world.spawn(Transform(x, y), Solid.box(140, 10, one_way=True), Rectangle(140, 10, "tan"))
     world.spawn(
-        Transform(120, 450), Collider.box(24, 300, layer="ladder"), Rectangle(24, 300, "peru", 3)
+        Transform(120, 450),
+        Collider.box(24, 300, layer="ladder", sensor=True),
+        Rectangle(24, 300, "peru", 3),
     )
     body = Transform(220, 580), Velocity(), Collider.box(20, 32), Rectangle(20, 32, "gold", layer=1)
     world.spawn(Hero(), Character(240, 90, acceleration=1800), CharacterKeys(jump="space"), *body)

@@ -1,8 +1,7 @@
 """Shape casts: the first wall in the way of a moving circle or box."""
 
-from collections.abc import Callable
 from math import inf
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -22,13 +21,34 @@ from plugins.collision.geometry import (
 from plugins.collision.grid import Bounds, Grid, first_cell_size, gather
 from plugins.collision.segments import FLAGS, HALF_WIDTH, ONE_WAY, OWNER, segment_at
 
-CastCircle: TypeAlias = Callable[
-    [float, float, float, float, float, float, Segment, float], tuple[float, float, float]
-]
-"""`geometry.cast_circle`, or a variant's."""
-
 _PAD = 1e-3  # pixels added to a box of the broad phase, against rounding
 _CLEARANCE = -1e-4  # pixels; an overlap this slight still counts as clear of a one-way wall
+
+
+class NarrowPhase(Protocol):
+    """Another library's geometry for a circle and a two-sided wall.
+
+    Functions take one as `variant`, or None for this plugin's own. Only the latter is compiled.
+    """
+
+    def circle_distance(
+        self, x: float, y: float, segment: Segment, half: float, /
+    ) -> tuple[float, float, float]:
+        """As `geometry.separation`, for a wall that is `half` thick on each side."""
+
+    def cast_circle(
+        self,
+        x: float,
+        y: float,
+        ux: float,
+        uy: float,
+        length: float,
+        radius: float,
+        segment: Segment,
+        half: float,
+        /,
+    ) -> tuple[float, float, float]:
+        """As `geometry.cast_circle`."""
 
 
 class Shape(NamedTuple):
@@ -103,7 +123,12 @@ def gap_to(
 
 
 def cast_at_wall(
-    cast: CastCircle, shape: Shape, ray: Ray, segment: Segment, half: float, one_way: bool
+    variant: NarrowPhase | None,
+    shape: Shape,
+    ray: Ray,
+    segment: Segment,
+    half: float,
+    one_way: bool,
 ) -> tuple[float, float, float, float]:
     """Cast a shape at one wall. The result is as `boxes.cast_box` describes it."""
     x, y, ux, uy, length = ray
@@ -120,18 +145,20 @@ def cast_at_wall(
         rank, travel, nx, ny = cast_box(x, y, ux, uy, length, extent, segment, half)
         if one_way and ny == 0 and abs(front_y) >= abs(front_x):
             return inf, inf, 0.0, 0.0  # the side of the box against the end of a sloping ledge
-    elif one_way:
-        travel, nx, ny = cast_circle(x, y, ux, uy, length, shape.radius, segment, half)
+    elif variant is not None and not one_way:
+        travel, nx, ny = variant.cast_circle(x, y, ux, uy, length, shape.radius, segment, half)
         rank = travel
     else:
-        travel, nx, ny = cast(x, y, ux, uy, length, shape.radius, segment, half)
+        travel, nx, ny = cast_circle(x, y, ux, uy, length, shape.radius, segment, half)
         rank = travel
     if one_way and nx * front_x + ny * front_y <= GRAZE:
         return inf, inf, 0.0, 0.0
     return rank, travel, nx, ny
 
 
-def first_contact(cast: CastCircle, grid: Grid, shape: Shape, ray: Ray, skip: int) -> Contact:
+def first_contact(
+    variant: NarrowPhase | None, grid: Grid, shape: Shape, ray: Ray, skip: int
+) -> Contact:
     """The first wall in a shape's way, but for those with a flag of `skip`.
 
     Of two that are met at once it is the older, so the result does not depend on the grid.
@@ -149,7 +176,7 @@ def first_contact(cast: CastCircle, grid: Grid, shape: Shape, ray: Ray, skip: in
         for index in range(gather(grid, box, skip, shape.entity)):
             row = int(found[index])
             half, one_way = float(walls[row, HALF_WIDTH]), int(walls[row, FLAGS]) & ONE_WAY != 0
-            hit = cast_at_wall(cast, shape, ray, segment_at(walls, row), half, one_way)
+            hit = cast_at_wall(variant, shape, ray, segment_at(walls, row), half, one_way)
             if hit[0] < best or (hit[0] == best < inf and _precedes(walls, row, chosen)):
                 chosen = row
                 best, distance, nx, ny = hit
@@ -180,5 +207,5 @@ def free_shares(moves: Floats, radii: Floats, entities: Ints, near: Ints, grid: 
         if 0 < ray.length < inf:
             # With this clearance a one-way wall lets go of a body that is partly through it.
             core = Shape(max(radius, MIN_RADIUS), 0.0, 0.0, int(entities[number]), 0.8 * radius)
-            shares[number] = first_contact(cast_circle, grid, core, ray, 0).distance / ray.length
+            shares[number] = first_contact(None, grid, core, ray, 0).distance / ray.length
     return shares

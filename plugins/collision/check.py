@@ -18,6 +18,7 @@ def check_walls(paths: Paths) -> None:
     walls = np.concatenate(paths.walls)
     walls = walls[(walls[:, OWNER] != 0) & ~flagged(walls, ONE_WAY)]
     numbers, parts = paths.segments()
+    numbers, parts = numbers[~paths.sensors[numbers]], parts[~paths.sensors[numbers]]
     _check(paths.entities[numbers], parts[:, [BEGIN_X, BEGIN_Y, END_X, END_Y]], walls)
     if len(paths.pushes):
         still = walls[~np.isin(walls[:, OWNER], paths.movers)]

@@ -94,6 +94,8 @@ class Collider:
     _: KW_ONLY
     layer: str = ""
     touches: str | tuple[str, ...] = ()
+    sensor: bool = False
+    """Whether it only touches: no wall or solid stops or pushes it."""
     width: float = 0
     """Of a box. It is 0 for a circle, and so is `height`."""
     height: float = 0
@@ -116,10 +118,13 @@ class Collider:
         *,
         layer: str = "",
         touches: str | tuple[str, ...] = (),
+        sensor: bool = False,
     ) -> Self:
         """An upright box centred on the `Transform`, whatever its angle."""
         _check_sides("Collider", width, height)
-        return cls(0, response, layer=layer, touches=touches, width=width, height=height)
+        return cls(
+            0, response, layer=layer, touches=touches, sensor=sensor, width=width, height=height
+        )
 
 
 @dataclass(frozen=True)

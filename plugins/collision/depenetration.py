@@ -1,12 +1,11 @@
 """Pushing a collider out of the walls that it overlaps, without taking it through another."""
 
-from collections.abc import Callable
 from math import inf
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from engine import kernel
 from plugins.collision.boxes import box_corner, box_distance
-from plugins.collision.casting import CastCircle, Contact, Shape, bounds, first_contact, make_ray
+from plugins.collision.casting import Contact, NarrowPhase, Shape, bounds, first_contact, make_ray
 from plugins.collision.components import Point
 from plugins.collision.geometry import (
     GRAZE,
@@ -14,11 +13,9 @@ from plugins.collision.geometry import (
     Bools,
     Floats,
     Ints,
-    Segment,
-    cast_circle,
-    circle_distance,
     deflect,
     dot,
+    separation,
     unit,
 )
 from plugins.collision.grid import MOVING, Grid, gather, is_mover
@@ -38,9 +35,6 @@ from plugins.collision.paths import (
     to_array,
 )
 from plugins.collision.segments import FLAGS, HALF_WIDTH, ONE_WAY, OWNER, PLAIN, segment_at
-
-CircleDistance: TypeAlias = Callable[[float, float, Segment, float], tuple[float, float, float]]
-"""`geometry.circle_distance`, or a variant's."""
 
 _MAX_PUSHES = 16
 _MAX_TURNS = 8
@@ -64,36 +58,31 @@ class Neighbour(NamedTuple):
 
 @kernel(large=200)
 def push_out(
-    rows: Ints, colliders: Colliders, moves: Floats, near: Ints, grid: Grid, crushed: Bools
-) -> tuple[Floats, Floats]:
-    """`push_out_with` this plugin's own geometry."""
-    return push_out_with(cast_circle, circle_distance, rows, colliders, moves, near, grid, crushed)
-
-
-def push_out_with(
-    cast: CastCircle,
-    distance: CircleDistance,
     rows: Ints,
     colliders: Colliders,
     moves: Floats,
     near: Ints,
     grid: Grid,
     crushed: Bools,
+    variant: NarrowPhase | None,
 ) -> tuple[Floats, Floats]:
-    """Shift the `near` moves to begin outside the walls. Returns the `Hit`s and `Step`s."""
+    """Shift the `near` moves to begin outside the walls. Returns the `Hit`s and `Step`s.
+
+    A collider that a solid has crushed stays where it is. Others are added to `crushed`.
+    """
     hits, steps = new_hits(), new_steps()
     for number in near:
         row = rows[number]
         shape, start = shape_at(colliders, row), start_of(moves, number)
-        if _may_overlap(distance, grid, shape, start):
-            freed, stuck = _free(cast, distance, grid, shape, number, start, hits, steps)
+        if not crushed[number] and may_overlap(variant, grid, shape, start):
+            freed, stuck = _free(variant, grid, shape, number, start, hits, steps)
             set_start(colliders, row, moves, number, freed)
-            crushed[number] |= stuck
+            crushed[number] = stuck
     return to_array(hits, HIT_COLUMNS), to_array(steps, STEP_COLUMNS)
 
 
 def shove(
-    cast: CastCircle,
+    variant: NarrowPhase | None,
     grid: Grid,
     shape: Shape,
     number: int,
@@ -113,7 +102,7 @@ def shove(
     previous = (0.0, 0.0)
     for _ in range(_MAX_TURNS):
         ray = make_ray(x, y, move[0], move[1])
-        contact = first_contact(cast, grid, shape, ray, skip | MOVING)
+        contact = first_contact(variant, grid, shape, ray, skip | MOVING)
         if not contact.wall:
             steps.append((float(number), x, y, x + move[0], y + move[1]))
             return (x + move[0], y + move[1]), True
@@ -136,8 +125,7 @@ def shove(
 
 
 def _free(
-    cast: CastCircle,
-    distance: CircleDistance,
+    variant: NarrowPhase | None,
     grid: Grid,
     shape: Shape,
     number: int,
@@ -150,7 +138,7 @@ def _free(
     radius, size = shape.radius, shape.radius + shape.half_width + shape.half_height
     least, pusher, crushed = inf, Neighbour(0, 0.0, 0.0, 0.0, 0.0, 0), False
     for attempt in range(_MAX_PUSHES):
-        near = _neighbours(distance, grid, shape, x, y, radius + SLOP)
+        near = _neighbours(variant, grid, shape, x, y, radius + SLOP)
         if not near:
             best, crushed = (x, y), False
             break
@@ -172,13 +160,13 @@ def _free(
         if radius > 0 and deepest.flags & PLAIN:
             # Between `Wall`s a circle keeps to the middle, so only its centre is held back.
             skip = PLAIN
-            for wall in _neighbours(distance, grid, shape, x, y, length + _STANDOFF):
+            for wall in _neighbours(variant, grid, shape, x, y, length + _STANDOFF):
                 closing = -(ux * wall.nx + uy * wall.ny)
                 room = max(min(wall.distance * 0.75, wall.distance - _STANDOFF), 0.0)
                 if wall.distance > SLOP and length * closing > room:
                     length = room / closing
         push = (ux * length, uy * length)
-        end, _ = shove(cast, grid, shape, number, (x, y), push, skip, False, steps)
+        end, _ = shove(variant, grid, shape, number, (x, y), push, skip, False, steps)
         if end == (x, y):
             break
         x, y = end
@@ -190,17 +178,17 @@ def _free(
     return best, crushed
 
 
-def _may_overlap(distance: CircleDistance, grid: Grid, shape: Shape, place: Point) -> bool:
-    """A quick test, which spares most colliders the lists of `_free`."""
+def may_overlap(variant: NarrowPhase | None, grid: Grid, shape: Shape, place: Point) -> bool:
+    """Whether a collider is deep enough in a two-sided wall to need a push."""
     for index in range(gather(grid, bounds(shape, place, place), ONE_WAY, shape.entity)):
-        wall = _measure(distance, grid.walls, int(grid.found[index]), shape, place[0], place[1])
+        wall = _measure(variant, grid.walls, int(grid.found[index]), shape, place[0], place[1])
         if _depth(wall, shape.radius) > SLOP / 2:
             return True
     return False
 
 
 def _neighbours(
-    distance: CircleDistance, grid: Grid, shape: Shape, x: float, y: float, within: float
+    variant: NarrowPhase | None, grid: Grid, shape: Shape, x: float, y: float, within: float
 ) -> list[Neighbour]:
     """The two-sided walls whose surface is `within` a circle's centre or a box's outline.
 
@@ -209,7 +197,7 @@ def _neighbours(
     near = [Neighbour(0, 0.0, 0.0, 0.0, 0.0, 0) for _ in range(0)]  # so that numba knows the type
     box = bounds(shape, (x - within, y - within), (x + within, y + within))
     for index in range(gather(grid, box, ONE_WAY, shape.entity)):
-        wall = _measure(distance, grid.walls, int(grid.found[index]), shape, x, y)
+        wall = _measure(variant, grid.walls, int(grid.found[index]), shape, x, y)
         if wall.distance - wall.half < within:
             place = len(near)
             near.append(wall)
@@ -220,13 +208,15 @@ def _neighbours(
 
 
 def _measure(
-    distance: CircleDistance, walls: Floats, row: int, shape: Shape, x: float, y: float
+    variant: NarrowPhase | None, walls: Floats, row: int, shape: Shape, x: float, y: float
 ) -> Neighbour:
     segment, half = segment_at(walls, row), float(walls[row, HALF_WIDTH])
     if shape.half_width > 0:
         apart, nx, ny = box_distance(x, y, (shape.half_width, shape.half_height), segment)
+    elif variant is not None:
+        apart, nx, ny = variant.circle_distance(x, y, segment, half)
     else:
-        apart, nx, ny = distance(x, y, segment, half)
+        apart, nx, ny = separation(x, y, segment)
     return Neighbour(int(walls[row, OWNER]), apart, half, nx, ny, int(walls[row, FLAGS]))
 
 

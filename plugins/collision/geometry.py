@@ -85,13 +85,6 @@ def separation(x: float, y: float, segment: Segment) -> tuple[float, float, floa
     return (across, ey, -ex) if across >= 0 else (-across, -ey, ex)
 
 
-def circle_distance(
-    x: float, y: float, segment: Segment, half: float
-) -> tuple[float, float, float]:
-    """`separation` for a wall that is `half` thick on each side. A variant replaces this."""
-    return separation(x, y, segment)
-
-
 def cast_circle(
     x: float,
     y: float,
@@ -102,7 +95,7 @@ def cast_circle(
     segment: Segment,
     half: float,
 ) -> tuple[float, float, float]:
-    """`impact_distance`, and the normal at the impact. A variant replaces this."""
+    """`impact_distance`, and the normal at the impact."""
     travel = impact_distance(x, y, ux, uy, length, radius + half, segment)
     if travel == inf:
         return inf, 0.0, 0.0

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from engine import kernel
 from plugins.collision.components import EXTENT
-from plugins.collision.geometry import Bools, Floats, Ints, distance_squared
+from plugins.collision.geometry import Floats, Ints, Segment
 from plugins.collision.segments import (
     ENDS,
     FLAGS,
@@ -48,7 +48,8 @@ _COARSER = 8.0  # from one level to the next
 _ITEM_BUDGET = 4_000_000  # entries of `Grid.items`, beyond `_ITEMS_PER_WALL`
 _ITEMS_PER_WALL = 8
 _FEW = 8  # changed walls that are quicker to scan than to hash
-_MAX_CELLS_ACROSS = 4  # of a move in `mark_near`; a longer one is quicker to sweep than to rule out
+_BLOCK = 256  # circles that `find_near` works on at a time, so that they stay in the cache
+_MAX_CELLS_ACROSS = 4  # of a move in `find_near`; a longer one is quicker to sweep than to rule out
 
 
 class Grid(NamedTuple):
@@ -58,9 +59,9 @@ class Grid(NamedTuple):
     """A wall table."""
     levels: Floats
     """For each level: cells to a pixel, its first bucket, and its number of buckets less one."""
-    starts: NDArray[np.int32]
+    starts: NDArray[np.uint32]
     """Where each bucket begins in `items`. It ends where the next begins."""
-    items: NDArray[np.int32]
+    items: NDArray[np.uint32]
     """Rows of `walls`."""
     found: Ints
     """Where `gather` leaves its answer."""
@@ -136,7 +137,7 @@ def _written(buffer: NDArray[Any], start: int, values: NDArray[Any]) -> NDArray[
 def _one_bucket(walls: Floats) -> Grid:
     count = len(walls)
     levels = np.array([[1e-30, 0, 0]])[:count]
-    starts, items = np.array([0, count], np.int32), np.arange(count, dtype=np.int32)
+    starts, items = np.array([0, count], np.uint32), np.arange(count, dtype=np.uint32)
     return Grid(walls, levels, starts, items, np.zeros(count, np.int64), np.zeros(0, np.int64))
 
 
@@ -155,9 +156,9 @@ def _build(table: Floats) -> Grid:
         buckets += mask + 1
         rows, walls, scales = rows[~here], walls[~here], scales[~here]
     listed = np.sort(np.concatenate(entries))
-    starts = np.zeros(buckets + 1, np.int32)
+    starts = np.zeros(buckets + 1, np.uint32)
     np.cumsum(np.bincount(listed >> 32, minlength=buckets), out=starts[1:])
-    items = listed.astype(np.int32)  # the low half
+    items = listed.astype(np.uint32)  # the low half
     found, movers = np.zeros(len(table) + 16, np.int64), np.zeros(0, np.int64)
     return Grid(table, np.array(levels, float).reshape(-1, 3), starts, items, found, movers)
 
@@ -309,48 +310,79 @@ def first_cell_size(grid: Grid) -> float:
 
 
 @kernel(large=200)
-def mark_near(moves: Floats, radii: Floats, grid: Grid, near: Bools) -> None:
-    """Set `near` for at least those circles that touch a wall on their move (x1, y1, x2, y2).
+def find_near(moves: Floats, radii: Floats, grid: Grid) -> tuple[Ints, Ints]:
+    """The circles that may overlap a wall as their move (x1, y1, x2, y2) begins, and at all.
 
-    A circle with a negative radius is skipped. All the buckets are read side by side, an item at
-    a time: reading one to its end costs a mispredicted branch for each circle.
+    A circle with a negative radius is skipped. The buckets of a block of circles are read side by
+    side, an item at a time: reading one to its end costs a mispredicted branch for each circle.
     """
     walls, levels, starts, items, _, _ = grid
-    pending = np.empty((len(moves) * _MAX_CELLS_ACROSS**2, 3), np.int32)  # circle, item, end
-    for level in range(len(levels)):
-        scale, mask = float(levels[level, _SCALE]), int(levels[level, _MASK])
-        first_bucket, count = int(levels[level, _FIRST_BUCKET]), 0
-        for number in range(len(moves)):
-            if near[number] or radii[number] < 0:
-                continue
-            x, y, radius = _bounding_circle(moves, number, float(radii[number]))
-            if not abs(x) + abs(y) + radius < inf:
-                continue
-            left, right = _cell_range(x - radius, x + radius, scale)
-            top, bottom = _cell_range(y - radius, y + radius, scale)
-            if max(right - left, bottom - top) >= _MAX_CELLS_ACROSS:
-                near[number] = True
-                continue
-            for column in range(left, right + 1):
-                for line in range(top, bottom + 1):
-                    bucket = first_bucket + _hash(column, line, mask)
-                    item, end = starts[bucket], starts[bucket + 1]
-                    pending[count, 0], pending[count, 1], pending[count, 2] = number, item, end
-                    count += int(item < end)
-        while count:
-            previous, count = count, 0
-            for index in range(previous):
-                number, item, end = pending[index, 0], pending[index, 1], pending[index, 2]
-                x, y, radius = _bounding_circle(moves, number, float(radii[number]))
-                row = items[item]
-                reach = radius + float(walls[row, HALF_WIDTH])
-                near[number] |= distance_squared(x, y, segment_at(walls, row)) < reach * reach
-                pending[count, 0], pending[count, 1], pending[count, 2] = number, item + 1, end
-                count += int(item + 1 < end)
+    at_start, on_the_way = np.zeros(len(moves), np.bool_), np.zeros(len(moves), np.bool_)
+    pending = np.empty((_BLOCK * _MAX_CELLS_ACROSS**2, 3), np.uint32)  # circle, item, end
+    for first in range(0, len(moves), _BLOCK):
+        count = 0
+        for level in range(len(levels)):
+            scale, mask = float(levels[level, _SCALE]), int(levels[level, _MASK])
+            first_bucket = int(levels[level, _FIRST_BUCKET])
+            for circle in range(first, min(first + _BLOCK, len(moves))):
+                radius = float(radii[circle])
+                if radius < 0:
+                    continue
+                x, y, dx, dy = _move_at(moves, circle)
+                x, y = (x + dx / 2) * scale, (y + dy / 2) * scale
+                spread = (radius + max(abs(dx), abs(dy)) / 2) * scale - _MARGIN
+                if not (spread < (_MAX_CELLS_ACROSS - 1) / 2 and abs(x) + abs(y) < 2 * EXTENT):
+                    at_start[circle] = on_the_way[circle] = abs(x) + abs(y) + spread < inf
+                elif spread <= 0:
+                    bucket = first_bucket + _hash(floor(x), floor(y), mask)
+                    count = _enqueue(pending, count, circle, starts[bucket], starts[bucket + 1])
+                else:
+                    for column in range(floor(x - spread), floor(x + spread) + 1):
+                        for line in range(floor(y - spread), floor(y + spread) + 1):
+                            bucket = first_bucket + _hash(column, line, mask)
+                            count = _enqueue(
+                                pending, count, circle, starts[bucket], starts[bucket + 1]
+                            )
+            while count:
+                previous, count = count, 0
+                for index in range(previous):
+                    number, item, end = pending[index, 0], pending[index, 1], pending[index, 2]
+                    row = items[item]
+                    reach = float(radii[number]) + float(walls[row, HALF_WIDTH])
+                    overlaps, meets = _may_meet(
+                        _move_at(moves, number), reach, segment_at(walls, row)
+                    )
+                    if meets:
+                        at_start[number] |= overlaps
+                        on_the_way[number] = True
+                    count = _enqueue(pending, count, number, item + 1, end)
+    return at_start.nonzero()[0], on_the_way.nonzero()[0]
 
 
-def _bounding_circle(moves: Floats, number: int, radius: float) -> tuple[float, float, float]:
-    """A circle that contains a moving circle all along its move."""
+def _enqueue(pending: NDArray[np.uint32], count: int, circle: int, item: int, end: int) -> int:
+    """Add the rest of a bucket unless it is empty, without a branch. Returns the new count."""
+    pending[count, 0], pending[count, 1], pending[count, 2] = circle, item, end
+    return count + int(item < end)
+
+
+def _move_at(moves: Floats, number: int) -> tuple[float, float, float, float]:
+    """The start of a move, and its displacement."""
     x, y = float(moves[number, 0]), float(moves[number, 1])
-    dx, dy = (float(moves[number, 2]) - x) / 2, (float(moves[number, 3]) - y) / 2
-    return x + dx, y + dy, radius + abs(dx) + abs(dy)
+    return x, y, float(moves[number, 2]) - x, float(moves[number, 3]) - y
+
+
+def _may_meet(
+    move: tuple[float, float, float, float], reach: float, segment: Segment
+) -> tuple[bool, bool]:
+    """Whether a point is within `reach` of a segment as its move begins, and may be during it.
+
+    The distance to a segment is convex, so it falls no faster than it does at the start.
+    """
+    (x, y, dx, dy), (x1, y1, x2, y2) = move, segment
+    x, y, ex, ey = x - x1, y - y1, x2 - x1, y2 - y1
+    share = min(max((x * ex + y * ey) / (ex * ex + ey * ey + 1e-300), 0.0), 1.0)
+    x, y = x - share * ex, y - share * ey
+    squared = x * x + y * y
+    least = max(squared + min(x * dx + y * dy, 0.0), 0.0)  # times the distance at the start
+    padded = reach + 1e-3 * (abs(dx) + abs(dy))  # against rounding in the direction
+    return squared < reach * reach, least * least <= padded * padded * squared

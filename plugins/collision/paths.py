@@ -1,6 +1,6 @@
 """The arrays that the phases of a sweep share, and the record of the path that each collider took.
 
-A collider's *number* is its index in the sweep's `rows`. `moves` has a row for each number: the x
+A collider's *number* is its index in the `rows` that are awake. `moves` has a row for each number: the x
 and y of its start, and then of its goal. Each phase corrects that row.
 """
 
@@ -12,7 +12,7 @@ import numpy as np
 from engine import Cache
 from plugins.collision.casting import Contact, Shape, make_shape
 from plugins.collision.components import Point, Response
-from plugins.collision.geometry import Floats, Ints
+from plugins.collision.geometry import Bools, Floats, Ints
 
 Hit: TypeAlias = tuple[float, float, float, float, float, float, float, float, float, float]
 """A row of `Paths.hits`, with these columns. (HIT_X, HIT_Y) is the collider's centre."""
@@ -42,6 +42,7 @@ class Colliders(NamedTuple):
     width: Floats
     height: Floats
     response: Ints
+    sensor: Bools
 
 
 def shape_at(colliders: Colliders, row: int) -> Shape:
@@ -111,6 +112,7 @@ class Paths(Cache):
         """Whether `check_walls` has seen these paths."""
         self.rows: Ints = np.zeros(0, np.int64)
         self.entities: Ints = np.zeros(0, np.int64)
+        self.sensors: Bools = np.zeros(0, bool)
         self.moves: Floats = np.zeros((0, 4))
         """Where each collider began its own move, after any push, and where it ended."""
         self.hits: Floats = np.zeros((0, HIT_COLUMNS))

@@ -20,7 +20,6 @@ from plugins.collision.geometry import (
     Floats,
     Ints,
     Segment,
-    cast_circle,
     deflect,
     dot,
     unit,
@@ -77,13 +76,13 @@ def carry_and_push(
         box, reached = bounds(shape, start, start), False
         for area in areas:
             reached = reached or _intersect(area, box)
-        if not reached:
+        if not reached or colliders.sensor[rows[number]]:
             continue
         place, walker = start, walker_of[number]
         if walker >= 0:
             rising = goal_of(moves, number)[1] < start[1]
             carry = _carry(movers, areas, shape, start, walkers, walker, rising)
-            place, _ = shove(cast_circle, grid, shape, number, start, carry, 0, False, steps)
+            place, _ = shove(None, grid, shape, number, start, carry, 0, False, steps)
         dropping = walker >= 0 and bool(walkers.drop[walker])
         place, crushed[number] = _push_by_all(
             grid, movers, areas, shape, number, start, place, dropping, hits, steps
@@ -145,7 +144,7 @@ def _push_by_all(
             length, nx, ny = unit(push[0], push[1])
             if length <= SLOP / 2:
                 continue
-            place, done = shove(cast_circle, grid, shape, number, place, push, 0, True, steps)
+            place, done = shove(None, grid, shape, number, place, push, 0, True, steps)
             x, y = box_corner(place[0], place[1], (shape.half_width, shape.half_height), nx, ny)
             x, y = x - nx * shape.radius, y - ny * shape.radius
             contact = Contact(int(movers.entity[mover]), 0.0, nx, ny, x, y)
@@ -210,7 +209,7 @@ def _cast_at_edges(edges: list[Edge], shape: Shape, ray: Ray) -> tuple[float, fl
     best = (inf, inf, 0.0, 0.0)
     if ray.length > SLOP / 2:
         for segment, half, one_way in edges:
-            hit = cast_at_wall(cast_circle, shape, ray, segment, half, one_way)
+            hit = cast_at_wall(None, shape, ray, segment, half, one_way)
             if hit[0] < best[0]:
                 best = hit
     return best[1], best[2], best[3]

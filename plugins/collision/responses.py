@@ -1,9 +1,9 @@
 """Collide and slide: a collider's own move, and its `Response` at each wall that it meets."""
 
 from engine import kernel
-from plugins.collision.casting import CastCircle, Shape, first_contact, make_ray
+from plugins.collision.casting import NarrowPhase, Shape, first_contact, make_ray
 from plugins.collision.components import Point
-from plugins.collision.geometry import GRAZE, SLOP, Floats, Ints, cast_circle, deflect, dot
+from plugins.collision.geometry import GRAZE, SLOP, Floats, Ints, deflect, dot
 from plugins.collision.grid import Grid
 from plugins.collision.paths import (
     BLOCK,
@@ -29,14 +29,12 @@ MAX_SLIDES = 64
 
 @kernel(large=200)
 def move_colliders(
-    rows: Ints, colliders: Colliders, moves: Floats, near: Ints, grid: Grid
-) -> Floats:
-    """`move_colliders_with` this plugin's own geometry."""
-    return move_colliders_with(cast_circle, rows, colliders, moves, near, grid)
-
-
-def move_colliders_with(
-    cast: CastCircle, rows: Ints, colliders: Colliders, moves: Floats, near: Ints, grid: Grid
+    rows: Ints,
+    colliders: Colliders,
+    moves: Floats,
+    near: Ints,
+    grid: Grid,
+    variant: NarrowPhase | None,
 ) -> Floats:
     """Sweep the moves of the colliders whose numbers are in `near`, and return the `Hit`s."""
     hits = new_hits()
@@ -45,14 +43,14 @@ def move_colliders_with(
         shape, response = shape_at(colliders, row), int(colliders.response[row])
         start, goal = start_of(moves, number), goal_of(moves, number)
         velocity = (float(colliders.vx[row]), float(colliders.vy[row]))
-        end, velocity = _travel(cast, grid, shape, number, response, start, goal, velocity, hits)
+        end, velocity = _travel(variant, grid, shape, number, response, start, goal, velocity, hits)
         colliders.vx[row], colliders.vy[row] = velocity
         set_goal(colliders, row, moves, number, end)
     return to_array(hits, HIT_COLUMNS)
 
 
 def _travel(
-    cast: CastCircle,
+    variant: NarrowPhase | None,
     grid: Grid,
     shape: Shape,
     number: int,
@@ -72,7 +70,7 @@ def _travel(
         ray = make_ray(x, y, move[0] * left, move[1] * left)
         if ray.length == 0:
             break
-        contact = first_contact(cast, grid, shape, ray, 0)
+        contact = first_contact(variant, grid, shape, ray, 0)
         if not contact.wall:
             return (x + move[0] * left, y + move[1] * left) if bounces + slides else goal, velocity
         free, normal = contact.distance, (contact.nx, contact.ny)

@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine import AutoResource, Batch, Events, Time, World, kernel
+from engine import AutoResource, Batch, Events, Time, Without, World, kernel
 from plugins.collision.components import Collider, Crushed, WallHit, is_valid_size, size_error
-from plugins.collision.geometry import MIN_RADIUS, Floats, Ints
-from plugins.collision.grid import mark_near
+from plugins.collision.geometry import MIN_RADIUS, Bools, Floats, Ints
+from plugins.collision.grid import find_near
 from plugins.collision.paths import (
     BOUNCE,
     KIND,
@@ -26,6 +26,7 @@ from plugins.collision.paths import (
 )
 from plugins.collision.pushing import carry_and_push
 from plugins.collision.segments import NO_WALLS, ONE_WAY, OWNER, changed_rows, flagged
+from plugins.collision.sleeping import Sleepers
 from plugins.collision.solids import Movers, with_moved_walls
 from plugins.collision.walking import Walkers, Walking, walk
 from plugins.collision.walls import Walls
@@ -62,7 +63,9 @@ def mark_moves(moving: Batch[Transform, Velocity, Collider], paths: Paths, time:
 
 def sweep(
     placed: Batch[Transform, Collider],
-    moving: Batch[Velocity, Collider],
+    moving: Batch[Transform, Velocity, Collider],
+    still: Batch[Transform, Collider, Without[Velocity]],
+    sleepers: Sleepers,
     walls: Walls,
     previous: PreviousWalls,
     walking: Walking,
@@ -76,17 +79,23 @@ def sweep(
     walls.refresh()
     paths.marked = False
     movers, moved = _take_movers(walls, previous)
-    if not len(placed):
+    rows = moving.rows if len(still) else placed.rows
+    if len(still) and len(awake := sleepers.awake(still, walls, movers)):
+        rows = np.sort(np.concatenate((rows, awake)))
+    if not len(rows):
+        paths.searched = True
         return
-    rows, entities, colliders = placed.rows, placed.entities, _colliders(placed, moving)
+    colliders = _colliders(moving)
+    entities = paths.entities if rows is paths.rows else colliders.entity[rows]
+    sensors = colliders.sensor[rows]
     moves, reaches, bad = _read_moves(rows, colliders, _marks(placed))
     if bad >= 0:
         size = (colliders.radius[bad], colliders.width[bad], colliders.height[bad])
         raise size_error(f"the Collider of entity {colliders.entity[bad]}", *size)
     grid = walls.grid._replace(movers=moved) if len(moved) else walls.grid
-    near, crushed = np.zeros(len(rows), bool), np.zeros(len(rows), bool)
+    crushed = np.zeros(len(rows), bool)
     walkers, carried, hits, steps = walking.walkers, None, [], []
-    numbers = _numbers_of(walkers, rows, entities) if len(walkers.rows) else _NOBODY
+    numbers = _numbers_of(walkers, rows, entities, sensors) if len(walkers.rows) else _NOBODY
     present = numbers[numbers >= 0]
 
     if movers is not None:
@@ -95,23 +104,24 @@ def sweep(
         pushed = carry_and_push(rows, colliders, moves, grid, movers, walkers, walker_of, crushed)
         carried, hits, steps = moves[:, :2] - starts, [pushed[0]], [pushed[1]]
 
-    near[present] = True
-    if len(present) < len(rows):
-        mark_near(moves, reaches, grid, near)
-    pushed = walls.push_out(rows, colliders, moves, near.nonzero()[0], grid, crushed)
+    overlapping, near = present, _NOBODY
+    if others := len(rows) - len(present):
+        reaches[present] = -1
+        overlapping, near = find_near(moves, reaches, grid)
+        overlapping = np.concatenate((overlapping, present))
+    pushed = walls.push_out(rows, colliders, moves, overlapping, grid, crushed)
     hits.append(pushed[0])
     steps.append(pushed[1])
 
-    if len(present) < len(rows):
-        near[present] = False
-        hits.append(walls.settle(rows, colliders, moves, near.nonzero()[0]))
+    if others:
+        hits.append(walls.settle(rows, colliders, moves, near))
     if len(numbers):
         walking.footing, walked = walk(numbers, walkers, colliders, moves, grid)
         hits.append(walked)
 
     paths.rows, paths.entities, paths.moves, paths.carried = rows, entities, moves, carried
     paths.hits, paths.pushes = np.concatenate(hits), np.concatenate(steps)
-    paths.walls, paths.movers = walls.tables, moved
+    paths.walls, paths.movers, paths.sensors = walls.tables, moved, sensors
     paths.searched = paths.checked = False
     if len(paths.hits):
         hit_events.send_all(_wall_hits(paths.hits, entities))
@@ -151,17 +161,18 @@ def _take_movers(walls: Walls, previous: PreviousWalls) -> tuple[Movers | None, 
     return movers, moved
 
 
-def _numbers_of(walkers: Walkers, rows: Ints, entities: Ints) -> Ints:
-    """Each walker's number in the sweep, or -1 if it has lost its collider since the request."""
+def _numbers_of(walkers: Walkers, rows: Ints, entities: Ints, sensors: Bools) -> Ints:
+    """Each walker's number in the sweep, or -1 for a sensor or one that has lost its collider."""
     numbers = rows.searchsorted(walkers.rows)
-    numbers[entities.take(numbers, mode="clip") != walkers.entities] = -1
+    gone = entities.take(numbers, mode="clip") != walkers.entities
+    numbers[gone | sensors.take(numbers, mode="clip")] = -1
     return numbers
 
 
-def _colliders(placed: Batch[*tuple[Any, ...]], moving: Batch[*tuple[Any, ...]]) -> Colliders:
-    at, by, shape = placed[Transform], moving[Velocity], placed[Collider]
+def _colliders(moving: Batch[Transform, Velocity, Collider]) -> Colliders:
+    at, by, shape = moving
     columns = (at.x, at.y, by.x, by.y, shape.radius, shape.width, shape.height, shape.response)
-    return Colliders(placed.owners, *[column.whole for column in columns])
+    return Colliders(moving.owners, *[column.whole for column in columns], shape.sensor.whole)
 
 
 def _marks(batch: Batch[*tuple[Any, ...]]) -> Marks:
@@ -181,8 +192,8 @@ def _mark(
 
 @kernel(large=200)
 def _read_moves(rows: Ints, colliders: Colliders, marks: Marks) -> tuple[Floats, Floats, int]:
-    """Each move; the radius of a circle around each shape; and the row of a bad size, or -1."""
-    _, xs, ys, _, _, radii, widths, heights, _ = colliders
+    """Each move; a radius around each shape, or -1 for a sensor; and a bad size's row, or -1."""
+    _, xs, ys, _, _, radii, widths, heights, _, sensors = colliders
     start_xs, start_ys, goal_xs, goal_ys = marks
     moves, reaches, bad = np.empty((len(rows), 4)), np.empty(len(rows)), -1
     for number in range(len(rows)):
@@ -196,7 +207,7 @@ def _read_moves(rows: Ints, colliders: Colliders, marks: Marks) -> tuple[Floats,
             moves[number, 2], moves[number, 3] = goal_xs[row], goal_ys[row]
         start_xs[row] = nan
         radius, width, height = float(radii[row]), float(widths[row]), float(heights[row])
-        reaches[number] = max(radius + (width + height) / 2, MIN_RADIUS)
+        reaches[number] = -1 if sensors[row] else max(radius + (width + height) / 2, MIN_RADIUS)
         if not is_valid_size(radius, width, height) and bad < 0:
             bad = int(rows[number])
     return moves, reaches, bad

@@ -119,7 +119,9 @@ def _segments(colliders: Batch[Transform, Collider], paths: Paths) -> tuple[Ints
         paths.searched, old = True, paths.rows
         swept[old] = (x[old] == paths.moves[:, 2]) & (y[old] == paths.moves[:, 3])
         if old is not rows:
-            swept[old] &= colliders.find(paths.entities) == old
+            members = np.zeros(len(x), bool)
+            members[rows] = True
+            swept[old] &= members[old] & (colliders.owners[old] == paths.entities)
         numbers, parts = paths.segments()
         part_rows = old[numbers]
         if paths.carried is not None:  # spread each carry or push over the tick

@@ -25,7 +25,6 @@ from plugins.collision.geometry import (
     Bools,
     Floats,
     Ints,
-    cast_circle,
     deflect,
     dot,
     project,
@@ -170,7 +169,7 @@ def _advance(
     left, previous = 1.0, (0.0, 0.0)
     for _ in range(_MAX_TURNS):
         ray = make_ray(x, y, dx, dy)
-        contact = first_contact(cast_circle, grid, shape, ray, limits.skip)
+        contact = first_contact(None, grid, shape, ray, limits.skip)
         if not contact.wall:
             x, y = x + dx, y + dy
             break
@@ -224,9 +223,9 @@ def _step_up(
 ) -> tuple[float, float, float]:
     """How far up, across and down again a walker gets over an obstacle; all 0 if it cannot."""
     up, ahead = Ray(x, y, 0.0, -1.0, limits.step), 1.0 if dx > 0 else -1.0
-    lift = first_contact(cast_circle, grid, shape, up, limits.skip).distance
+    lift = first_contact(None, grid, shape, up, limits.skip).distance
     forward = Ray(x, y - lift, ahead, 0.0, abs(dx))
-    across = first_contact(cast_circle, grid, shape, forward, limits.skip).distance * ahead
+    across = first_contact(None, grid, shape, forward, limits.skip).distance * ahead
     if abs(across) <= SLOP:
         return 0.0, 0.0, 0.0
     ground, below = _find_ground(grid, shape, limits, x + across, y - lift, lift)
@@ -241,7 +240,7 @@ def _find_ground(
 ) -> tuple[int, Contact]:
     """Cast down. Returns the entity that would support the walker there, or 0, and the contact."""
     down = Ray(x, y, 0.0, 1.0, depth + (_DROP if limits.skip else TOUCHING))
-    contact = first_contact(cast_circle, grid, shape, down, limits.skip)
+    contact = first_contact(None, grid, shape, down, limits.skip)
     if not contact.wall or -contact.ny >= limits.upright:
         return contact.wall, contact
     # The first wall is too steep, but it may be the corner of a ledge, or not the only wall.
@@ -259,7 +258,7 @@ def _supports(walls: Floats, row: int, shape: Shape, limits: _Limits, x: float, 
     """Whether a walker stands on a wall: on a gentle slope, or on a round corner within a step."""
     segment, half = segment_at(walls, row), float(walls[row, HALF_WIDTH])
     one_way, down = int(walls[row, FLAGS]) & ONE_WAY != 0, Ray(x, y, 0.0, 1.0, TOUCHING)
-    _, distance, nx, ny = cast_at_wall(cast_circle, shape, down, segment, half, one_way)
+    _, distance, nx, ny = cast_at_wall(None, shape, down, segment, half, one_way)
     if distance > TOUCHING or ny > -1e-3:
         return False
     if -ny >= limits.upright:

@@ -8,11 +8,10 @@ import numpy as np
 
 from engine import AutoResource, Cache, EngineError, Transient, World
 from plugins.collision import casting, depenetration, geometry, responses
-from plugins.collision.casting import CastCircle, Contact, Ray, Shape
+from plugins.collision.casting import Contact, NarrowPhase, Ray, Shape
 from plugins.collision.components import EXTENT, Wall
-from plugins.collision.depenetration import CircleDistance
 from plugins.collision.geometry import MIN_RADIUS, Bools, Floats, Ints
-from plugins.collision.grid import Grid, GridBuilder, mark_near
+from plugins.collision.grid import Grid, GridBuilder, find_near
 from plugins.collision.paths import Colliders
 from plugins.collision.segments import (
     ENDS,
@@ -33,14 +32,8 @@ from plugins.collision.solids import SolidEdges
 WallSource: TypeAlias = Callable[[World], Iterable[Segments]]
 
 
-class Variant(Protocol):
-    """Another library's geometry for a circle and a two-sided wall."""
-
-    @property
-    def cast_circle(self) -> CastCircle: ...
-
-    @property
-    def circle_distance(self) -> CircleDistance: ...
+class Variant(NarrowPhase, Protocol):
+    """What `plugins.physics` plugs in."""
 
     def update_walls(self, walls: Segments) -> None:
         """Receives all the `Wall` components whenever they may have changed."""
@@ -149,32 +142,28 @@ class Walls(Cache):
         crushed: Bools,
     ) -> tuple[Floats, Floats]:
         """`depenetration.push_out`, with the variant's geometry if there is one."""
-        arguments = (rows, colliders, moves, near, grid, crushed)
-        if (variant := self._setup.variant) is None:
-            return depenetration.push_out(*arguments)
-        return depenetration.push_out_with(variant.cast_circle, variant.circle_distance, *arguments)
+        variant = self._setup.variant
+        run = depenetration.push_out if variant is None else depenetration.push_out.plain
+        return run(rows, colliders, moves, near, grid, crushed, variant)
 
     def settle(self, rows: Ints, colliders: Colliders, moves: Floats, near: Ints) -> Floats:
         """`responses.move_colliders`, with the variant's geometry if there is one."""
-        arguments = (rows, colliders, moves, near, self.grid)
-        if (variant := self._setup.variant) is None:
-            return responses.move_colliders(*arguments)
-        return responses.move_colliders_with(variant.cast_circle, *arguments)
+        variant = self._setup.variant
+        run = responses.move_colliders if variant is None else responses.move_colliders.plain
+        return run(rows, colliders, moves, near, self.grid, variant)
 
     def first_contact(self, shape: Shape, ray: Ray) -> Contact:
         """`casting.first_contact`, with the variant's geometry if there is one."""
-        variant = self._setup.variant
-        cast = geometry.cast_circle if variant is None else variant.cast_circle
-        return casting.first_contact(cast, self.grid, shape, ray, 0)
+        return casting.first_contact(self._setup.variant, self.grid, shape, ray, 0)
 
     def free_shares(self, moves: Floats, radii: Floats, entities: Ints) -> Floats:
         """The share of each move (x1, y1, x2, y2) that a circle can make before it meets a wall.
 
         One with a negative radius is skipped. Each ignores the `Solid` of its entity.
         """
-        near, reaches = np.zeros(len(moves), bool), radii + MIN_RADIUS
-        mark_near(moves, reaches, self.grid, near)
-        return casting.free_shares(moves, radii, entities, near.nonzero()[0], self.grid)
+        grid = self.grid
+        _, near = find_near(moves, radii + MIN_RADIUS, grid)
+        return casting.free_shares(moves, radii, entities, near, grid)
 
     def _read_components(self) -> None:
         rows = self._batch.rows

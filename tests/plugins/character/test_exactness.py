@@ -99,8 +99,8 @@ def test_it_goes_on_the_same_from_a_file(variant):
     first, second = busy_level(variant), busy_level(variant)
     play(first, 15)
     second.restore(bytes(first.snapshot()))
-    states = play(first, 30)
-    assert states == play(second, 30)
+    states = play(first, 45)
+    assert states == play(second, 45)
     log = str([state["resources"]["Log"] for state in states])
     assert all(f"{kind}(" in log for kind in ("Touch", "TouchEnded", "Crushed", "Jumped", "Landed"))
 

@@ -10,7 +10,7 @@ from pytest import approx
 from engine import EngineError
 from engine.testing import step_until
 from plugins import tween
-from plugins.collision import Crushed, Response, Solid, Wall, WallHit, raycast
+from plugins.collision import Collider, Crushed, Response, Solid, Touch, Wall, WallHit, raycast
 from plugins.movement import Transform, Velocity
 from plugins.tween import Tween
 
@@ -165,3 +165,36 @@ def test_a_solid_that_is_written_badly_is_refused_by_name(arena):
     arena.world.get(solid, Solid).points = ((0, 0),)
     with pytest.raises(EngineError, match=f"the Solid of entity {solid} has the points"):
         arena.step()
+
+
+def test_a_sensor_ignores_walls_and_solids_and_still_touches(arena, spawn):
+    arena.wall(100, -50, 100, 50)
+    arena.solid((0, 0), (10, 80), (150, 0))
+    coin = arena.world.spawn(Transform(98, 0), Collider.box(10, 10, layer="coin", sensor=True))
+    ghost = spawn((50, 0), (200, 0), sensor=True, touches="coin")
+    assert (arena.collect(Touch, 1), arena.hits()) == ([Touch(ghost, coin)], [])
+    assert (arena.place(coin), arena.place(ghost)) == ((98, 0), (250, 0))
+
+
+def test_a_collider_with_no_velocity_wakes_for_every_kind_of_change(arena):
+    world, at, shape = arena.world, Transform(), Collider(10)
+    other = world.spawn(Transform(500, 500), Collider(1))
+    world.spawn(at, shape)
+    wall = world.get(arena.wall(-20, -50, -20, 50), Wall)
+
+    def settled():
+        arena.step(2)
+        return at.x
+
+    assert settled() == 0
+    wall.x1 = wall.x2 = -5
+    assert settled() == approx(5)
+    shape.radius = 20
+    assert settled() == approx(15)
+    at.x = 0
+    world.despawn(other)
+    assert settled() == approx(15)
+    solid = arena.solid((-5, 0), (10, 10))
+    assert settled() == approx(20)
+    world.get(solid, Transform).x = 1000
+    assert settled() == approx(1025)
