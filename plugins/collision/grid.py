@@ -221,10 +221,12 @@ def _hash(column: Any, line: Any, mask: int) -> Any:
 
 def _cell_range(low: float, high: float, scale: float) -> tuple[int, int]:
     """The first and last cell to read for a range, given that walls are listed with a margin."""
-    edge = 2 * EXTENT
-    low, high = min(max(low * scale, -edge), edge), min(max(high * scale, -edge), edge)
-    middle = (low + high) / 2
-    return floor(min(low + _MARGIN, middle)), floor(max(high - _MARGIN, middle))
+    low, high = low * scale + _MARGIN, high * scale - _MARGIN
+    if low > high:
+        low = high = (low + high) / 2
+    if not -2 * EXTENT <= low <= high <= 2 * EXTENT:  # no wall is out there
+        low, high = min(max(low, -2 * EXTENT), 2 * EXTENT), min(max(high, -2 * EXTENT), 2 * EXTENT)
+    return floor(low), floor(high)
 
 
 def gather(grid: Grid, box: Bounds, skip: int, entity: int) -> int:

@@ -59,7 +59,7 @@ class SolidEdges:
         self.table = NO_WALLS
         self._world, self._batch = world, world.batch(Transform, Solid)
         self._outlines: object = None
-        self._poses = b""
+        self._poses: list[bytes] | None = None
 
     def refresh(self) -> None:
         """Catch up with the solids added, moved, changed and removed."""
@@ -67,16 +67,16 @@ class SolidEdges:
         if not len(batch):
             self.table, self._outlines = NO_WALLS, None
             return
-        solid, span = batch[Solid], batch.span
+        (at, solid), span = batch, batch.span
         columns = (batch.owners, solid.points.whole, solid.one_way.whole)
-        outlines = [*(column[span].tobytes() for column in columns), *solid.points.values]
+        outlines = [column[span].tobytes() for column in columns] + solid.points.values
         if outlines != self._outlines:
             self._read_outlines()
-            self._outlines, self._poses = outlines, b""
-        poses = self._current_poses()
-        if poses.tobytes() != self._poses:
-            self.table = read_only(self._placed(poses))
-            self._poses = poses.tobytes()
+            self._outlines, self._poses = outlines, None
+        poses = [column.whole[span].tobytes() for column in (at.x, at.y, at.angle)]
+        if poses != self._poses:
+            self.table = read_only(self._placed(_as_array(poses)))
+            self._poses = poses
 
     def movers(self) -> Movers | None:
         """The solids that are not where the latest sweep found them. Call `refresh` first."""
@@ -85,14 +85,14 @@ class SolidEdges:
             return None
         solid, span = batch[Solid], batch.span
         columns = (solid._old_x, solid._old_y, solid._old_angle)
-        old = np.column_stack([column.whole[span] for column in columns])
-        if old.tobytes() == self._poses:
+        poses = [column.whole[span].tobytes() for column in columns]
+        if self._poses is None or poses == self._poses:
             return None
-        new, entities = self._current_poses(), batch.entities
+        old, new, entities = _as_array(poses), _as_array(self._poses), batch.entities
         moved = np.flatnonzero((old != new).any(axis=1) & ~np.isnan(old[:, X]))
         if not len(moved):
             return None
-        old, new, entities = old[moved], new[moved], entities[moved]
+        old, new, entities = old.take(moved, axis=0), new.take(moved, axis=0), entities[moved]
         # It turns the short way, as an angle may have been wrapped, unless it spins the long way.
         turns = new[:, ANGLE] - old[:, ANGLE]
         for index in np.flatnonzero(abs(turns) > 180).tolist():
@@ -107,10 +107,6 @@ class SolidEdges:
         """Take the present poses as those that the next moves begin from."""
         if len(self._batch):
             _record_poses(self._batch, self._batch.span)
-
-    def _current_poses(self) -> Floats:
-        at, span = self._batch[Transform], self._batch.span
-        return np.column_stack((at.x.whole[span], at.y.whole[span], at.angle.whole[span]))
 
     def _read_outlines(self) -> None:
         solid, entities = self._batch[Solid], self._batch.entities
@@ -157,6 +153,11 @@ def with_moved_walls(movers: Movers | None, old: Floats, new: Floats) -> Movers:
     entities, reaches = new[:, OWNER].astype(np.int64), lengths + new[:, HALF_WIDTH]
     walls = Movers(entities, old_poses, new_poses, reaches, firsts, firsts + 1, edges)
     return Movers(*map(np.concatenate, zip(movers, walls, strict=True))) if movers else walls
+
+
+def _as_array(poses: list[bytes]) -> Floats:
+    """Rows of poses, from the bytes of the three columns."""
+    return np.frombuffer(b"".join(poses)).reshape(len(poses), -1).T
 
 
 def _wall_poses(walls: Floats) -> tuple[Floats, Floats]:

@@ -84,21 +84,21 @@ def _contains(ascending: Ints, keys: Ints) -> Bools:
 def _impacts(colliders: Batch[Transform, Collider], paths: Paths) -> Floats:
     """The impacts of this tick, with the entity that asked as FIRST and the other as SECOND."""
     shape = colliders[Collider]
-    wanted = [_layers(touches) for touches in shape.touches.values]
     rows, parts = _segments(colliders, paths)
     entities, layers = colliders.owners[rows], shape.layer.whole[rows]
     found, room = [np.zeros((0, LASTING + 1))], MAX_IMPACTS
-    for code, layer in enumerate(shape.layer.values):
-        asks = [layer in each for each in wanted]
-        if not any(asks):
+    for code, wanted in enumerate(map(_layers, shape.touches.values)):
+        is_wanted = [layer in wanted for layer in shape.layer.values]
+        if not any(is_wanted):
             continue
-        askers, targets = np.array(asks)[shape.touches.whole[rows]], layers == code
+        askers, targets = shape.touches.whole[rows] == code, np.array(is_wanted)[layers]
         if askers.any() and targets.any():
             met = find_impacts(parts[askers], parts[targets], room)
             if (room := room - len(met)) < 0:
                 raise EngineError(
-                    f"colliders touch those of layer {layer!r} more than {MAX_IMPACTS:,} times in "
-                    "one tick; spread them out, or have fewer of them ask for touches"
+                    f"the colliders with touches={shape.touches.values[code]!r} bring this tick "
+                    f"to more than {MAX_IMPACTS:,} touching pairs; spread them out, or have fewer "
+                    "of them ask for touches"
                 )
             met[:, FIRST] = entities[askers][met[:, FIRST].astype(np.int64)]
             met[:, SECOND] = entities[targets][met[:, SECOND].astype(np.int64)]

@@ -55,7 +55,7 @@ def busy_level(variant):
         [(x, abs(x) % 20 / 4, x + 10, abs(x + 10) % 20 / 4) for x in range(-100, 100, 10)], 2
     )
     add_wall_source(level.world, lambda world: [hills])
-    level.block(20, -90, 40, 20, (10, 120))
+    level.block(-50, -130, 140, 20, (10, 120))
     level.world.spawn(Transform(-20, -80), Velocity(spin=200), Solid.box(60, 6))
     for n in range(4):
         level.spawn(30 * n - 60, -5, radius=n % 2 * 6, settle=False, acceleration=2000)
