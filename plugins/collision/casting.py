@@ -11,6 +11,7 @@ from plugins.collision.components import Point
 from plugins.collision.geometry import (
     GRAZE,
     MIN_RADIUS,
+    SLOP,
     Floats,
     Ints,
     Segment,
@@ -22,6 +23,8 @@ from plugins.collision.grid import Bounds, Grid, first_cell_size, gather
 from plugins.collision.segments import FLAGS, HALF_WIDTH, ONE_WAY, OWNER, segment_at
 
 _PAD = 1e-3  # pixels added to a box of the broad phase, against rounding
+INSET = -SLOP / 4
+"""A pad that leaves out the walls that a shape only touches, such as the floor it slides on."""
 _CLEARANCE = -1e-4  # pixels; an overlap this slight still counts as clear of a one-way wall
 
 
@@ -103,9 +106,9 @@ def make_ray(x: float, y: float, dx: float, dy: float) -> Ray:
     return Ray(x, y, ux, uy, length)
 
 
-def bounds(shape: Shape, a: Point, b: Point) -> Bounds:
+def bounds(shape: Shape, a: Point, b: Point, pad: float = _PAD) -> Bounds:
     """A box that contains a shape on its way from `a` to `b`."""
-    across, down = shape.radius + shape.half_width + _PAD, shape.radius + shape.half_height + _PAD
+    across, down = shape.radius + shape.half_width + pad, shape.radius + shape.half_height + pad
     left, right = (a[0], b[0]) if a[0] < b[0] else (b[0], a[0])
     top, bottom = (a[1], b[1]) if a[1] < b[1] else (b[1], a[1])
     return left - across, top - down, right + across, bottom + down
@@ -167,12 +170,13 @@ def first_contact(
     x, y, ux, uy, length = ray
     best, chosen, distance, nx, ny = inf, -1, length, 0.0, 0.0
     stride, strides, searched = 2 * first_cell_size(grid), 0, 0.0
+    pad = INSET if length <= stride else _PAD  # one stride may touch a wall that the next hits
     while searched < length and searched <= best:
         strides += 1
         begin = (x + ux * searched, y + uy * searched)
         # After many strides it is quicker to try all the walls that are left.
         searched = length if 4 * strides > len(walls) else min(searched + stride, length)
-        box = bounds(shape, begin, (x + ux * searched, y + uy * searched))
+        box = bounds(shape, begin, (x + ux * searched, y + uy * searched), pad)
         for index in range(gather(grid, box, skip, shape.entity)):
             row = int(found[index])
             half, one_way = float(walls[row, HALF_WIDTH]), int(walls[row, FLAGS]) & ONE_WAY != 0

@@ -5,7 +5,15 @@ from typing import NamedTuple
 
 from engine import kernel
 from plugins.collision.boxes import box_corner, box_distance
-from plugins.collision.casting import Contact, NarrowPhase, Shape, bounds, first_contact, make_ray
+from plugins.collision.casting import (
+    INSET,
+    Contact,
+    NarrowPhase,
+    Shape,
+    bounds,
+    first_contact,
+    make_ray,
+)
 from plugins.collision.components import Point
 from plugins.collision.geometry import (
     GRAZE,
@@ -180,7 +188,7 @@ def _free(
 
 def may_overlap(variant: NarrowPhase | None, grid: Grid, shape: Shape, place: Point) -> bool:
     """Whether a collider is deep enough in a two-sided wall to need a push."""
-    for index in range(gather(grid, bounds(shape, place, place), ONE_WAY, shape.entity)):
+    for index in range(gather(grid, bounds(shape, place, place, INSET), ONE_WAY, shape.entity)):
         wall = _measure(variant, grid.walls, int(grid.found[index]), shape, place[0], place[1])
         if _depth(wall, shape.radius) > SLOP / 2:
             return True

@@ -1,7 +1,7 @@
 """The arrays that the phases of a sweep share, and the record of the path that each collider took.
 
-A collider's *number* is its index in the `rows` that are awake. `moves` has a row for each number: the x
-and y of its start, and then of its goal. Each phase corrects that row.
+A collider's *number* is its index in the `rows` that are awake. `moves` has a row for each
+number: the x and y of its start, and then of its goal. Each phase corrects that row.
 """
 
 from collections.abc import Sequence

@@ -147,5 +147,5 @@ def test_a_heap_past_the_limit_is_refused(arena, monkeypatch):
     monkeypatch.setattr("plugins.collision.touches.MAX_IMPACTS", 500)
     for _ in range(30):
         arena.circle((0, 0), layer="ball", touches="ball")
-    with pytest.raises(EngineError, match="touches='ball' .* more than 500 touching pairs"):
+    with pytest.raises(EngineError, match=r"touches='ball' .* more than 500 touching pairs"):
         arena.step()
