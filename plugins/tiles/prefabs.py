@@ -57,24 +57,20 @@ class SpawnedFiles(AutoResource, Transient):
 def spawn_objects(world: World, prefabs: Prefabs | None, spawned: SpawnedFiles) -> None:
     """Spawn the objects of new maps, and despawn those of maps that have gone."""
     world.run(despawn_objects)
-    previous, spawned.data = spawned.data, {}
-    for entity, tile_map, loaded in world.resource(LoadedMaps).all():
-        data = loaded.data
-        spawned.data[entity] = loaded.version, data
-        version, old = previous.get(entity, (loaded.version, data))
+    maps = world.resource(LoadedMaps).all()
+    for entity, tile_map, loaded in maps:
+        version, old = spawned.data.get(entity, (loaded.version, loaded.data))
         if not tile_map.playback.spawned:
             loaded.layers_called(layer_names(tile_map.solid) + layer_names(tile_map.one_way))
+            _spawn(world, entity, loaded.data, prefabs or Prefabs(), set())
             tile_map.playback.spawned = True
-            kept: set[int] = set()
         elif version != loaded.version:
-            kept = _unchanged(old, data)
+            kept = _unchanged(old, loaded.data)
             for each, origin in world.query(Entity, FromMap):
                 if origin.map == entity and origin.id not in kept:
                     world.despawn(each)
-        else:
-            continue
-        if prefabs is not None:
-            _spawn(world, entity, data, prefabs, kept)
+            _spawn(world, entity, loaded.data, prefabs or Prefabs(), kept)
+    spawned.data = {entity: (loaded.version, loaded.data) for entity, _, loaded in maps}
 
 
 def despawn_objects(world: World, made: Batch[FromMap], maps: Query[Entity, TileMap]) -> None:

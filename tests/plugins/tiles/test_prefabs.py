@@ -142,6 +142,11 @@ def test_a_saved_map_is_reloaded_and_only_changed_objects_start_again(app, folde
         each.worth += 1
     assert seen(app, 8, 8) == color(0)
 
+    folder.write("map.tmx", "<map")
+    app.world.resource(Assets).version += 1
+    with pytest.raises(EngineError, match="not valid XML"):
+        app.step()
+
     folder.level([[0, 2, 1]], "", objects(coin(1, 10), coin(2, 25), coin(4, 40)))
     app.world.resource(Assets).version += 1
     app.step()
