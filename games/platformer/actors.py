@@ -46,10 +46,14 @@ def beetle(obj: MapObject) -> list[object]:
 def lift(obj: MapObject) -> list[object]:
     """It travels by the properties `dx` and `dy`, and back."""
     end = {"x": obj.x + obj.properties["dx"], "y": obj.y + obj.properties["dy"]}
-    trip = Tween(
-        Transform, end, obj.properties["seconds"], Ease.IN_OUT_SINE, yoyo=True, repeat=True
-    )
-    return [Solid.box(obj.width, obj.height, one_way=True), trip]
+    return [
+        Solid.box(obj.width, obj.height, one_way=True),
+        Tween(Transform, end, obj.properties["seconds"], Ease.IN_OUT_SINE, yoyo=True, repeat=True),
+    ]
+
+
+def trigger(layer: str, width: float, height: float) -> Collider:
+    return Collider.box(width, height, layer=layer, sensor=True)
 
 
 # By the class that an object or its tile has in Tiled. A tile object brings its own sprite.
@@ -57,14 +61,11 @@ PREFABS = Prefabs(
     hero=lambda obj: hero(obj.x, obj.y),
     beetle=beetle,
     lift=lift,
-    coin=lambda obj: [Collider(6, layer="coin")],
-    spikes=lambda obj: [Collider.box(10, 2, layer="hazard")],
-    hazard=lambda obj: [Collider.box(obj.width, obj.height, layer="hazard")],
-    checkpoint=lambda obj: [
-        Collider.box(16, 128, layer="checkpoint"),
-        Sprite("posts.png", grid=(6, 1)),
-    ],
-    goal=lambda obj: [Collider.box(8, 128, layer="goal")],
+    coin=lambda obj: [trigger("coin", 12, 12)],
+    spikes=lambda obj: [trigger("hazard", 10, 2)],
+    hazard=lambda obj: [trigger("hazard", obj.width, obj.height)],
+    checkpoint=lambda obj: [trigger("checkpoint", 16, 128), Sprite("posts.png", grid=(6, 1))],
+    goal=lambda obj: [trigger("goal", 8, 128)],
 )
 
 

@@ -5,13 +5,14 @@ from pathlib import Path
 
 import pytest
 
-from engine import EngineError, Entity, load
+from engine import EngineError, load
 from engine.testing import click, collect, step_until, tap
 from plugins import ui
 from plugins.audio import PlaySound
 from plugins.character import Character, CharacterKeys
 from plugins.collision import Collider, Solid
 from plugins.movement import Transform, teleport
+from plugins.tiles import Tiles
 
 GAME = Path(__file__).parent
 TILE = 16
@@ -169,7 +170,8 @@ def test_landing_on_a_beetle_stomps_it_and_bounces(player):
     step_until(player.app, lambda: player.heard("stomp.wav"), limit=30)
     height = player.hero().y
     player.app.step(10)
-    assert (len(player.places("beetle")), player.hero().y < height - 16) == (len(beetles) - 1, True)
+    assert len(player.places("beetle")) == len(beetles) - 1
+    assert player.hero().y < height - TILE
 
 
 @pytest.mark.parametrize("layer", ["beetle", "hazard"])
@@ -183,14 +185,19 @@ def test_being_hurt_goes_back_to_the_checkpoint(player, layer):
     assert (player.hero().x, player.hero(Character).on_ground) == (lantern.x, True)
 
 
-def test_beetles_patrol_without_falling(player):
-    heights = [at.y for at in player.places("beetle")]
-    turns = set()
-    for _ in range(16):
-        player.app.step(30)
-        turns |= {(entity, each.move) for entity, each in player.world.query(Entity, Character)}
-    assert len(turns) == 1 + 2 * len(heights)
-    assert all(at.y <= y + 1 for at, y in zip(player.places("beetle"), heights, strict=True))
+def test_beetles_turn_at_a_wall_and_at_a_drop(player):
+    beetles = player.places("beetle")
+    starts = {27.6: beetles[0], 87.6: beetles[2]}  # each walks left, and is near where it must turn
+    for column, at in starts.items():
+        at.x = column * TILE
+    player.app.step(40)
+    assert all(at.x > (column + 0.3) * TILE for column, at in starts.items())
+
+
+def test_triggers_stay_where_they_are_in_the_map(player):
+    for kind in ("checkpoint", "goal"):
+        placed = [(obj.x, obj.y) for obj in player.world.resource(Tiles).objects(kind)]
+        assert [(at.x, at.y) for at in player.places(kind)] == placed
 
 
 def test_a_pause_stops_the_world_and_the_clock(player):

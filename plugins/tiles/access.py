@@ -5,7 +5,6 @@ from copy import deepcopy
 from dataclasses import dataclass
 from math import isfinite
 from operator import add, index
-from types import MappingProxyType
 from typing import Any, NamedTuple, Self, SupportsIndex
 
 import numpy as np
@@ -15,6 +14,33 @@ from plugins.tiles.components import CellKey, TileMap
 from plugins.tiles.grid import Point
 from plugins.tiles.loading import Cells, LoadedMap, LoadedMaps, no_such_layer, position_of
 from plugins.tiles.model import ID_MASK, MapData, MapObject, TileType
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TileProperties(Mapping[str, Any]):
+    """A tile's properties. Unlike a `MappingProxyType`, it can be kept in a snapshot."""
+
+    _values: dict[str, Any]
+
+    def __getitem__(self, name: str) -> Any:
+        return self._values[name]
+
+    def __setitem__(self, name: str, value: object) -> None:
+        raise EngineError(
+            f"a Tile is read-only; call tiles.set_properties(x, y, layer, {name}=...)"
+        )
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._values)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def __repr__(self) -> str:
+        return repr(self._values)
+
+    def __state__(self) -> dict[str, Any]:
+        return self._values
 
 
 @dataclass(frozen=True)
@@ -65,7 +91,7 @@ class _Layer(NamedTuple):
         properties = tile.properties | self.tile_map.edits.properties.get(cell, {})
         return Tile(
             tile.kind,
-            MappingProxyType(deepcopy(properties) if properties else properties),
+            TileProperties(deepcopy(properties) if properties else properties),
             tile.id,
             tile.tileset.name,
             gid,

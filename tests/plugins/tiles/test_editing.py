@@ -58,7 +58,7 @@ def test_a_tile_is_set_by_kind_by_gid_or_from_another(tiles):
 def test_properties_change_in_one_cell_until_it_is_set_again(tiles):
     tiles.set_properties(117, 0, "Ground", hp=2, x=1)
     assert [each.properties for each in tiles.find(kind="brick")] == [{"hp": 2, "x": 1}, {"hp": 3}]
-    with pytest.raises(TypeError):
+    with pytest.raises(EngineError, match="set_properties"):
         tiles.at(117, 0).properties["hp"] = 0
     tiles.set(117, 0, "Ground", "brick")
     assert tiles.at(117, 0).properties == {"hp": 3}
@@ -139,6 +139,7 @@ def test_a_snapshot_file_is_small_and_carries_edits_and_objects(folder):
 
     with game() as first, game() as second:
         first.world.resource(Tiles).set(8, 8, "Ground", "brick")
+        first.world.spawn(first.world.resource(Tiles).at(8, 8))  # a game may keep a Tile
         first.step()
         saved = bytes(first.snapshot())
         second.restore(saved)
