@@ -33,16 +33,19 @@ def main() -> int:
     if _ran_as_python(sys.argv[1:]):
         return 0
     argv = sys.argv[1:]
+    errors: list[Exception] = []
 
     def play() -> int:
         try:
             return _play(start, argv)
         except Exception as error:
-            if "--headless" not in argv:
-                _tell_player(start["name"], error)
+            errors.append(error)
             raise
 
-    return run_command(play)
+    status = run_command(play)
+    if errors and "--headless" not in argv:
+        _tell_player(start["name"], errors[0])
+    return status
 
 
 def _prepare_process(start: dict[str, Any]) -> None:
@@ -116,6 +119,9 @@ def _tell_player(name: str, error: Exception) -> None:
     folder = user_folder(name) / "crashes"
     cause = error if isinstance(error, EngineError) else f"{type(error).__name__}: {error}"
     message = f"{name} had to stop.\n\n{_wrapped(str(cause)[:500])}"
+    is_refusal = isinstance(error, EngineError) and not hasattr(error, "__notes__")
+    if is_refusal and sys.stderr.isatty():  # such as a mistyped flag, which has been printed
+        return
     with suppress(EngineError):
         report = unused_path(folder / f"{name}-{strftime('%Y%m%d-%H%M%S')}.txt")
         write_atomically(report, describe(error).encode(errors="replace") + b"\n")

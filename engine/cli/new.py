@@ -76,8 +76,11 @@ def _copy_of(template: str, name: str) -> dict[str, bytes]:
         path = file.relative_to(source).as_posix()
         if file.is_file() and not re.search(r"(^|/)(\.|__pycache__/)", path):
             files[path.replace(f"test_{template}.py", f"test_{name}.py")] = file.read_bytes()
-    title = rf'\1"{_title(name)}"'.encode()
-    files["__init__.py"] = re.sub(rb'(Window\([^\n]*title=)"[^"]*"', title, files["__init__.py"])
+    new_title = f'"{_title(name)}"'.encode()
+    for old_title in re.findall(rb'Window\([^"\n]*("[^"]*")', files["__init__.py"]):
+        files |= {
+            p: data.replace(old_title, new_title) for p, data in files.items() if p.endswith(".py")
+        }
     return files
 
 

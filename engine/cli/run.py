@@ -12,7 +12,7 @@ from contextlib import ExitStack, contextmanager, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
-from engine.cli.arguments import count, game_parser, parse_game
+from engine.cli.arguments import count, game_parser, parse_game, program
 from engine.cli.headless import Headless
 from engine.errors import EngineError
 from engine.files import write_atomically
@@ -54,7 +54,8 @@ def _parser() -> argparse.ArgumentParser:
     add("--screenshot", type=_image_path, metavar="FILE", help="save the last tick as an image")
     add("--state", metavar="FILE|-", help="write the last state as JSON; - is standard output")
     add("--record", type=Path, metavar="FILE", help="record the run, for `engine replay`")
-    add("--watch", action="store_true", help="reload the game's code and assets on save")
+    watch = argparse.SUPPRESS if program.get() else "reload the game's code and assets on save"
+    add("--watch", action="store_true", help=watch)
     add("--profile", action="store_true", help="print the time by system at the end")
     return parser
 
