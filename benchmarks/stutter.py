@@ -19,9 +19,9 @@ from engine import App, find_game
 from engine.tools import Loop
 from scripts.xvfb import virtual_screen
 
-GROWTH = 10
+GROWTH = 25
 """Missiles a tick."""
-ROUNDS = 3
+ROUNDS = 2
 WORK = "The p99 frame of a game that grows to 10,000 sprites"
 
 
