@@ -5,8 +5,7 @@ Garbage collection is on for both sides. Arcade pins an older pymunk, so uv give
 environment of its own. Under Xvfb its OpenGL is in software; a graphics card would speed its
 drawing, though not its loop over the sprites.
 
-To leave out what a graphics card would do, one row drops the draw calls and the flip on both sides,
-and keeps the uploads. It counts processor time, as do the details of the others.
+This file times the CPU back end, and `gpu.py` the other.
 """
 
 import json
@@ -107,7 +106,7 @@ def compare(
                     for name in ("VertexArray.render", "Framebuffer.clear"):
                         stack.enter_context(patch(f"moderngl.{name}", lambda *_, **__: None))
                     stack.enter_context(patch.object(self.screen, "show", lambda: None))
-                elapsed[:] = in_turn(self.one_frame, self.one_of_theirs, rounds=6, calls=calls)
+                elapsed[:] = in_turn(self.one_frame, self.one_of_theirs, rounds=4, calls=calls)
             self.running = False
 
         def one_frame(self) -> None:
@@ -142,6 +141,3 @@ def measure() -> Iterator[Row]:
         yield compare(f"{WORK}, on the CPU", 10_000, "cpu", 9)
         yield compare("The same with 1,000", 1_000, "cpu")
         yield compare("The same with 100,000", 100_000, "cpu", calls=2)
-        yield compare(f"{WORK}, on software OpenGL", 10_000, "gpu", 2, calls=10)
-        work = "Processor time for a frame of 100,000 on the GPU, without rasterising"
-        yield compare(work, 100_000, "gpu", 50, calls=3, rasterize=False)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from time import perf_counter, sleep
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 import pygame
 
@@ -30,8 +31,11 @@ class Tool:
 
     @property
     def visible(self) -> bool:
-        """Whether to call `draw` in this frame. On the GPU each call costs a copy of the frame."""
-        return type(self).draw is not Tool.draw
+        """Whether it draws in this frame. On the GPU that costs a copy of the frame."""
+        return (type(self).draw, type(self).draw_panels) != (Tool.draw, Tool.draw_panels)
+
+    if not TYPE_CHECKING:  # so that a subclass may also assign to it
+        visible = cached_property(visible.fget)
 
     def handle(self, event: pygame.Event) -> bool:
         """See an event before the game does. Return True to keep it from the game."""
@@ -41,7 +45,10 @@ class Tool:
         """Called each frame, before its ticks."""
 
     def draw(self, frame: pygame.Surface) -> None:
-        """Draw over the finished frame."""
+        """Draw over the finished frame, in the game's pixels."""
+
+    def draw_panels(self, frame: pygame.Surface) -> None:
+        """Draw text to be read. It comes after `draw`, and after pixel art has been enlarged."""
 
     def status(self) -> list[str]:
         """Lines for the inspector to show."""
@@ -142,9 +149,13 @@ class Loop:
         self._attempt(lambda: self.app.draw(target, 1.0 if self.paused else self._pacer.alpha))
         if self.frozen:
             self.screen.surface.fill("black")
-        for tool in self.tools:
-            if tool.visible:
-                tool.draw(self.screen.surface)
+        tools = [tool for tool in self.tools if tool.visible]
+        for tool in tools:
+            tool.draw(self.screen.surface)
+        if tools:
+            self.screen.enlarge_pixel_art()
+        for tool in tools:
+            tool.draw_panels(self.screen.surface)
         self.screen.show()
 
     def advance(self, seconds: float) -> None:

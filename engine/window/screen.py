@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from abc import ABC, abstractmethod
 from glob import glob
 from time import perf_counter
 from typing import TYPE_CHECKING
@@ -95,7 +96,7 @@ def _may_have_a_graphics_card() -> bool:
     return sys.platform != "linux" or any(map(glob, _LINUX_GRAPHICS_CARDS))
 
 
-class Screen:
+class Screen(ABC):
     """A resizable window that follows the game's `Window` and `Display`."""
 
     def __init__(self, settings: Window, window: pygame.Window) -> None:
@@ -113,9 +114,9 @@ class Screen:
         return 1 / (pygame.display.get_desktop_refresh_rates()[0] or 60)
 
     @property
+    @abstractmethod
     def surface(self) -> pygame.Surface:
         """The current frame, for tools to draw over."""
-        raise NotImplementedError
 
     def begin(self, window: Window, display: Display) -> pygame.Surface | GpuFrame:
         """Apply any changed settings, and return the target to draw the next frame on."""
@@ -134,13 +135,17 @@ class Screen:
             pygame.mouse.set_visible(window.cursor)
         return self._target()
 
+    @abstractmethod
+    def enlarge_pixel_art(self) -> None:
+        """Make `surface` of a pixel art game as large as it shows, for the rest of this frame."""
+
+    @abstractmethod
     def show(self) -> None:
         """Put the current frame on the monitor."""
-        raise NotImplementedError
 
+    @abstractmethod
     def present(self, picture: pygame.Surface) -> None:
         """Show a picture of the game's size, and leave a frame that is being drawn as it was."""
-        raise NotImplementedError
 
     def covers(self, point: Size) -> bool:
         """Whether a point of the window is on the game rather than on a bar."""
@@ -156,17 +161,22 @@ class Screen:
         self._window.destroy()
         pygame.display.quit()
 
+    @abstractmethod
     def _target(self) -> pygame.Surface | GpuFrame:
-        raise NotImplementedError
+        """Where the game draws its next frame."""
 
     @property
+    @abstractmethod
     def _pixels(self) -> Size:
         """The window's size in real pixels."""
-        raise NotImplementedError
 
     @property
     def _box(self) -> pygame.Rect:
         return letterbox(self._size, self._pixels, whole=self._pixel_art)
+
+    @property
+    def _enlarges_pixel_art(self) -> bool:
+        return self._pixel_art and self._box.width > self._size[0]
 
     def _in_pixels(self, point: Size) -> tuple[float, float]:
         density = self._pixels[0] / max(self._window.size[0], 1)
@@ -184,11 +194,14 @@ class CpuScreen(Screen):
     def surface(self) -> pygame.Surface:
         return self._frame
 
+    def enlarge_pixel_art(self) -> None:
+        if self._enlarges_pixel_art:
+            self._frame = pygame.transform.scale(self._frame, self._box.size)
+
     def show(self) -> None:
         display = self._window.get_surface()
         if self._frame is not display:
-            box = self._box
-            hard = self._pixel_art and box.width >= self._size[0]
+            box, hard = self._box, self._enlarges_pixel_art
             scale = pygame.transform.scale if hard else pygame.transform.smoothscale
             if box.size != display.size:
                 display.fill("black")
@@ -221,6 +234,7 @@ class GpuScreen(Screen):
     def __init__(self, settings: Window, opengl: OpenGlWindow) -> None:
         super().__init__(settings, opengl.window)
         self._opengl, self._frame = opengl, opengl.frame
+        self._enlarged = opengl.frame.offscreen(beside=opengl.frame)
         self._window.show()
 
     @property
@@ -231,6 +245,14 @@ class GpuScreen(Screen):
     @property
     def surface(self) -> pygame.Surface:
         return self._frame.surface
+
+    def enlarge_pixel_art(self) -> None:
+        if self._enlarges_pixel_art:
+            small, size = self._frame.surface, self._box.size
+            self._frame = self._enlarged
+            self._frame.fixed_resolution = size
+            self._frame.begin(size, pygame.Color("black"))
+            pygame.transform.scale(small, size, self._frame.surface)
 
     def show(self) -> None:
         self._frame.present(self._box, self._pixels)
@@ -246,9 +268,8 @@ class GpuScreen(Screen):
         self._window.flip()
 
     def _target(self) -> GpuFrame:
-        box = self._box
-        enlarged = self._pixel_art and box.width >= self._size[0]
-        self._frame.fixed_resolution = self._size if enlarged else box.size
+        self._frame = self._opengl.frame
+        self._frame.fixed_resolution = self._size if self._enlarges_pixel_art else self._box.size
         # The game's own frame starts afresh, but a frozen game draws none.
         self._frame.begin(self._size, pygame.Color("black"))
         return self._frame

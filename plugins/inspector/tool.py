@@ -50,13 +50,18 @@ class Inspector(Tool):
     def draw(self, frame: pygame.Surface) -> None:
         if self._meter is None or self._loop.frozen:
             return
-        world = self._loop.app.world
-        draw_bodies(frame, world)
-        tick = world.resource(Time).tick
-        status = [Entry(line) for tool in self._loop.tools for line in tool.status()]
-        draw_panel(frame, world, summary(self._meter.reading, tick, self._loop.paused) + status)
+        draw_bodies(frame, self._loop.app.world)
         if self._selected is not None:
-            mark(frame, world, self._selected)
+            mark(frame, self._loop.app.world, self._selected)
+
+    def draw_panels(self, frame: pygame.Surface) -> None:
+        if self._meter is None or self._loop.frozen:
+            return
+        world = self._loop.app.world
+        figures = summary(self._meter.reading, world.resource(Time).tick, self._loop.paused)
+        status = [Entry(line) for tool in self._loop.tools for line in tool.status()]
+        draw_panel(frame, world, figures + status)
+        if self._selected is not None:
             draw_panel(frame, world, components_of(world, self._selected), right=True)
 
     def _toggle(self) -> None:

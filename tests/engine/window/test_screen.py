@@ -6,7 +6,7 @@ import pygame
 import pytest
 
 from engine import Display, EngineError, Stage, Window
-from engine.tools import Loop
+from engine.tools import Loop, Tool
 from engine.window import screen
 from engine.window.screen import CpuScreen, letterbox, open_screen, opening_size
 from tests.desktop import wait_for
@@ -60,6 +60,27 @@ def test_the_full_screen_setting_is_no_part_of_the_state_and_f11_flips_it(app, n
     Loop(app, ticks=3, renderer="cpu").run()
     assert app.world.resource(Display).fullscreen
     assert "Display" not in app.state()["resources"]
+
+
+def test_a_tool_draws_in_the_games_pixels_and_its_panels_over_enlarged_pixel_art(app, no_opengl):
+    seen = []
+
+    class Probe(Tool):
+        def draw(self, frame):
+            frame.set_at((1, 1), "red")
+
+        def draw_panels(self, frame):
+            seen.append(
+                (frame.width // 100, pygame.mask.from_threshold(frame, "red", [1] * 3).count())
+            )
+
+    app.insert(Window(100, 60, pixel_art=True))
+    loop = Loop(app, ticks=1, renderer="cpu")
+    loop.tools.append(Probe())
+    loop.run()
+    scale, red_pixels = seen[-1]
+    assert scale > 1
+    assert red_pixels == scale**2
 
 
 PIXEL_ART = """
