@@ -105,11 +105,11 @@ def loading(path: Path) -> Iterator[Row]:
             seconds, grown = process.submit(load_ours, path, solid).result()
         ratio, share = their_seconds / seconds, grown / their_bytes
         detail = f"{seconds * 1e3:.0f} ms against {their_seconds * 1e3:,.0f} ms for Arcade"
-        target = ("", None) if solid else ("20x", ratio >= 20)
-        yield Row(work, f"{ratio:.0f}x as fast", *target, detail)
+        target, met = ("", None) if solid else ("20x", ratio >= 20)
+        yield Row(work, f"{ratio:.0f}x as fast", target, met, detail)
         detail = f"{grown / 1e6:.0f} MB against {their_bytes / 1e6:,.0f} MB"
-        target = ("", None) if solid else ("at most 0.1", share <= 0.1)
-        yield Row("Its memory", f"{share:.3f} of Arcade's", *target, detail)
+        target, met = ("", None) if solid else ("at most 0.1", share <= 0.1)
+        yield Row("Its memory", f"{share:.3f} of Arcade's", target, met, detail)
 
 
 def scrolling(path: Path, reach: int) -> Callable[[], None]:

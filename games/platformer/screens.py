@@ -4,7 +4,7 @@ from engine import Input, Quit, World
 from plugins.render import Camera, Pen
 from plugins.tiles import TileMap
 from plugins.timers import During, Lifetime, Timer
-from plugins.ui import Button, Label, Menu, OpenSettings, Theme, Title, Widget
+from plugins.ui import Button, Label, Menu, OpenSettings, Theme, Title
 
 from .state import Pause, Phase, Record, Run
 
@@ -47,7 +47,7 @@ def show_result(world: World, run: Run, record: Record) -> None:
     )
 
 
-def show_menu(world: World, *widgets: Widget) -> None:
+def show_menu(world: World, *widgets: Label | Button) -> None:
     """In front of a small map, for as long as the current phase lasts."""
     menu = Menu(*widgets, width=300, scale=0.5)
     world.spawn(menu, TileMap("title.tmx"), During(world.resource(Phase)))

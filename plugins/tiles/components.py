@@ -80,6 +80,8 @@ class TileMap:
 
 
 def layer_names(names: str | Iterable[str]) -> tuple[str, ...]:
+    if isinstance(names, tuple):
+        return names
     if isinstance(names, str):
         return (names,)
     if not isinstance(names, Iterable):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from engine import Cache, EngineError, Entity, World
+from engine import Assets, Cache, EngineError, Entity, World
 from plugins.collision import Segments
 from plugins.tiles.components import TileMap, layer_names
 from plugins.tiles.edges import NO_EDGES, Edges, edges_of, left_to_right, merge
@@ -113,7 +113,7 @@ def _add_whole_cells(
     for side, covered in enumerate(neighbours):  # top, right, bottom, left
         exposed = filled & ~covered
         steps = np.diff(np.pad(exposed.T if side % 2 else exposed, ((0, 0), (1, 1))).view(np.int8))
-        outlines.reserve(np.count_nonzero(steps) // 2)
+        outlines.reserve(int(np.count_nonzero(steps)) // 2)
         lines, places = np.nonzero(steps)
         ends = []
         for along in (places[::2], places[1::2] - 1):  # each run's first and last cell
@@ -175,8 +175,20 @@ class MapWalls(Cache):
 
     def __init__(self) -> None:
         self._walls: dict[tuple[Entity, bool], _WallSet] = {}
+        self._made_from: list[object] = []
+        self._segments: list[Segments] = []
 
     def segments(self, world: World) -> list[Segments]:
+        """Each ray cast asks, so the usual answer takes one comparison."""
+        made_from: list[object] = [world.resource(Assets).version]
+        for entity, each in world.query(Entity, TileMap):
+            layers = layer_names(each.solid), layer_names(each.one_way)
+            made_from += entity, each.file, each.edits.digest, layers, position_of(world, entity)
+        if made_from != self._made_from:
+            self._segments, self._made_from = self._update(world), made_from
+        return self._segments
+
+    def _update(self, world: World) -> list[Segments]:
         previous, self._walls = self._walls, {}
         found: list[Segments] = []
         for entity, tile_map, loaded in world.resource(LoadedMaps).all():
