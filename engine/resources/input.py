@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from engine.ecs.resources import AutoResource, Transient
 from engine.errors import EngineError
 from engine.resources.feed import Change, Controls, InputFeed, for_player
-from engine.resources.keys import check_axis, is_physical, keys_meant_by, names_of
+from engine.resources.keys import PAD_AXES, check_axis, is_physical, keys_meant_by, names_of
 
 if TYPE_CHECKING:
     from engine.ecs.world import World
@@ -56,6 +56,8 @@ class LocalInput(Transient):
     """The player at this machine, in an online game."""
     names_read: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """Each name that the game has read, with the keys that it stands for."""
+    groups_read: dict[tuple[str, ...], frozenset[str]] = field(default_factory=dict)
+    """The same for each group of names that `Input.touches` was given."""
     players_read: dict[int, Input] = field(default_factory=dict)
     """The input of each player that the game has asked for."""
     text_read: bool = False
@@ -179,6 +181,19 @@ class Input(AutoResource):
         """Move a stick or trigger."""
         check_axis(name)
         self._enter(("tilt", name, value))
+
+    def touches(self, names: tuple[str, ...]) -> bool:
+        """Internal: whether any of these keys, buttons or axes is in use. It is one quick test."""
+        keys = self.local.groups_read.get(names)
+        if keys is None:
+            axes = [name for name in names if name in PAD_AXES]
+            self.local.names_read.update(dict.fromkeys(axes, ()))
+            meant = (key for name in names if name not in axes for key in self._keys(name))
+            keys = self.local.groups_read[names] = frozenset((*axes, *meant))
+        now = self._controls
+        if now.tilts and any(value and name in keys for name, value in now.tilts.items()):
+            return True
+        return not (keys.isdisjoint(now.held) and keys.isdisjoint(now.pressed))
 
     def route(self, change: Change, player: int | None = None) -> Change | None:
         """Internal: a device's change after the `KeyMap`, as the change of the player who owns it.

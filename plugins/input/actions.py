@@ -7,7 +7,7 @@ from math import floor
 from typing import NamedTuple
 
 from engine import AutoResource, EngineError, Input, Players, Time, suggest
-from plugins.input.bindings import Bindings, Chord, Tilt, listed, parse
+from plugins.input.bindings import Bindings, Chord, Tilt, listed, parse_all
 
 _BUTTON_THRESHOLD = 0.4
 """The strength from which a stick or trigger counts as a button that is down."""
@@ -116,7 +116,11 @@ class Actions(_ActionReader, AutoResource):
         return self._active.get(action, _IDLE)
 
     def _advance(self, active: dict[str, _Status], keys: Input, dt: float) -> None:
-        parsed = {name: _parsed(tuple(names)) for name, names in self.bindings.items()}
+        parsed = {
+            name: _parsed(tuple(bindings))
+            for name, bindings in self.bindings.items()
+            if keys.touches(parse_all(tuple(bindings))[1]) or name in active
+        }
         down = [chord for chords, _ in parsed.values() for chord in chords if chord.strength(keys)]
         meant = [chord for chord in down if not any(other.extends(chord) for other in down)]
         for name, (chords, tilts) in parsed.items():
@@ -150,7 +154,7 @@ def read_actions(actions: Actions, keys: Input, time: Time) -> None:
 
 @cache
 def _parsed(bindings: tuple[str, ...]) -> tuple[list[Chord], list[Tilt]]:
-    parsed = list(map(parse, bindings))
+    parsed, _ = parse_all(bindings)
     chords = [each for each in parsed if isinstance(each, Chord)]
     return chords, [each for each in parsed if isinstance(each, Tilt)]
 

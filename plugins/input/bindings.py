@@ -70,6 +70,13 @@ def parse(binding: str) -> Chord | Tilt:
     return Chord(names[-1], frozenset(names[:-1]))
 
 
+@cache
+def parse_all(bindings: tuple[str, ...]) -> tuple[tuple[Chord | Tilt, ...], tuple[str, ...]]:
+    """The bindings, and for each the key or axis without which it is idle."""
+    parsed = tuple(map(parse, bindings))
+    return parsed, tuple(each.key if isinstance(each, Chord) else each.axis for each in parsed)
+
+
 def listed(bindings: Bindings) -> tuple[str, ...]:
     """One binding or several as a tuple, each checked."""
     names = (bindings,) if isinstance(bindings, str) else tuple(bindings)
@@ -80,7 +87,8 @@ def listed(bindings: Bindings) -> tuple[str, ...]:
 
 def binding_strength(bindings: Bindings, keys: Input) -> float:
     """From 0 to 1: the strongest of these bindings. A key gives 1, however brief the tap."""
-    return max([parse(name).strength(keys) for name in listed(bindings)], default=0.0)
+    parsed, names = parse_all((bindings,) if isinstance(bindings, str) else tuple(bindings))
+    return max([each.strength(keys) for each in parsed]) if keys.touches(names) else 0.0
 
 
 def binding_label(binding: str) -> str:
