@@ -191,3 +191,17 @@ def test_the_example_plays_online(match):
     entities = match.finish(90, scripted=False)["entities"]
     assert [entities[racer]["Racer"]["coins"] for racer in "12"] == [0, 1]
     assert (host.session.app.players.local, guest.session.app.players.local) == (0, 1)
+
+
+@pytest.mark.slow
+def test_the_top_down_game_plays_online_with_no_repair(match):
+    host = match.host(load("topdown"), players=3)
+    guests = [match.join(load("topdown")) for _ in range(2)]
+    match.run(30, scripted=False)
+    host.input.press("return")
+    match.run(30, scripted=False)
+    for peer in match.peers:
+        peer.session.app.screenshot()  # each draws its own view, which must change nothing
+    entities = match.finish(240)["entities"].values()
+    assert sorted(each["Hero"]["player"] for each in entities if "Hero" in each) == [0, 1, 2]
+    assert [guest.repairs for guest in guests] == [[], []]
