@@ -73,7 +73,7 @@ def draw_arrows(
         half = [(tail + 14 * along, 6), (neck, 6), (neck, 16)]
         left, right = ([at + side * width * across for at, width in half] for side in (1, -1))
         outline = [(point.x, point.y) for point in (*left, tip, *reversed(right))]
-        pen.polygon(outline, ARROW, opacity=0.85, layer=Layer.ARROWS)
+        pen.polygon(outline, ARROW, opacity=0.85, layer=Layer.OVER_PIECES)
 
 
 def draw_review(review: Review, sheet: Scoresheet, board: Board, match: Match, pen: Pen) -> None:
