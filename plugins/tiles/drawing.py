@@ -56,12 +56,13 @@ class _TilePainter:
     def draw(self, frame: _Frame) -> None:
         span = chunk_span(frame.pen.zoom)
         if chunks := list(self._chunks.visible(frame.view, span, frame.seconds)):
-            pictures, xs, ys = zip(*chunks, strict=True)
+            pictures, boxes = zip(*chunks, strict=True)
+            areas = np.array(boxes)
             frame.pen.images(
                 list(pictures),
-                np.add(xs, frame.x),
-                np.add(ys, frame.y),
-                size=np.full((len(chunks), 2), span),
+                areas[:, 0] + frame.x,
+                areas[:, 1] + frame.y,
+                size=areas[:, 2:] - areas[:, :2],
                 smooth=False,
                 parallax=frame.parallax,
                 layer=frame.depth,

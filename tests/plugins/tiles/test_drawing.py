@@ -226,10 +226,10 @@ def test_animated_tiles_keep_their_durations_and_stop_in_a_pause(app, folder):
 
 @pytest.mark.parametrize("zoom", [0.11, 0.37, 0.5, 0.77, 1, 1.3, 2.5, 7.77, 40])
 def test_there_are_no_seams_at_any_zoom(folder, zoom):
-    folder.plain("r.png", RED, 24, 24)
+    folder.plain("r.png", RED, 48, 24)
     path = folder.map(
-        tileset(image="r.png", size=24),
-        layer([[1] * 80] * 80),
+        tileset(animation(1, (0, 50)), image="r.png", size=24),
+        layer([[1 + (column == row) for column in range(80)] for row in range(80)]),
         width=80,
         height=80,
         tilewidth=24,
@@ -248,3 +248,22 @@ def test_an_edit_shows_at_once(app, folder):
     assert seen(app, 8, 30) == color(0)
     app.world.resource(Tiles).set(8, 310, "Ground", 100)
     assert (seen(app, 8, 19), seen(app, 8, 20)) == (color(0), RED)
+
+
+def test_animated_tiles_that_overlap_others_are_drawn_as_still_ones_are(folder):
+    random = np.random.default_rng(0)
+    folder.image("big.png", random.integers(0, 256, (40, 120, 4)))
+    cells = random.integers(0, 3, (20, 20))
+
+    def picture(tiles, rows, ticks):
+        path = folder.map(
+            tileset(tiles, image="big.png", size=40), layer(rows), width=20, height=20
+        )
+        with App() as app:
+            show(app, path)
+            app.screenshot()
+            app.step(ticks)
+            return pixels(app)
+
+    animated = picture(animation(1, (1, 50), (2, 50)), cells.tolist(), 4)
+    assert abs(animated - picture("", (cells + (cells == 2)).tolist(), 0)).max() <= 1
