@@ -16,7 +16,7 @@ class Ship:
 
 def setup(world: World, rng: Rng) -> None:
     for _ in range(300):
-        place = Transform(rng.uniform(-2000, 2000), rng.uniform(-2000, 2000))
+        place = Transform(rng.uniform(-1200, 1200), rng.uniform(-1200, 1200))
         world.spawn(Sprite("star.png", opacity=0.3), place)
     world.spawn(Ship(), Sprite("enemy.png"), Transform(150, 0))
     world.spawn(Ship(), Sprite("ship.png"), Transform(-150, 0), Velocity(), KeyMovement(400))

@@ -104,7 +104,7 @@ def slay_monsters(
                 world.spawn(
                     Pickup(healing, score),
                     Transform(at.x, at.y),
-                    Collider(9, layer="pickup"),
+                    Collider(9, layer="pickup", sensor=True),
                     Sprite(image),
                     Animation(),
                     Light(36, glow),

@@ -96,7 +96,8 @@ def apply_settings(
     if screen.applied != settings.keys:
         screen.applied = dict(settings.keys)
         rebound = _rebound(settings, _default_keys(screen, world))
-        key_map.keys = dict.fromkeys(rebound, "") | {new: old for old, new in rebound.items()}
+        pairs = [(old, "") for old in rebound] + [(new, old) for old, new in rebound.items()]
+        key_map.keys = {key: seen for pressed, seen in pairs for key in _both_sides(pressed)}
     key_map.enabled = not any(menu.modal for menu in menus)
 
 
@@ -210,9 +211,16 @@ def _is_key(name: str) -> bool:
     return True
 
 
+def _both_sides(name: str) -> list[str]:
+    """The keys that a name such as "shift" stands for."""
+    if name in ("ctrl", "shift", "alt", "meta"):
+        return [f"left {name}", f"right {name}"]
+    return ["return", "enter"] if name == "enter" else [name]
+
+
 def _place(key: str) -> str:
-    """The same for a letter and for the physical key that has it on a US keyboard."""
-    return key.removeprefix("key_")
+    """The same for all names of one key, such as "w" and "key_w", or "shift" and "left shift"."""
+    return _both_sides(key)[0].removeprefix("key_")
 
 
 def _level(volume: float) -> float:

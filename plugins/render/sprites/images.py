@@ -30,8 +30,6 @@ class ImageSource(ABC):
 
 Image: TypeAlias = str | Path | Surface | ImageSource | tuple[str | Path, ...]
 
-MAX_PIXELS = 8192 * 8192
-
 _CACHE_BYTES = 64 * 2**20
 
 

@@ -130,3 +130,11 @@ def test_open_menus_go_on_the_same_from_a_snapshot_file(tmp_path):
         assert [
             menu["key Jump"].value for menu in other.world.query(Menu) if menu.focus == "key Jump"
         ] == ["key_j"]
+
+
+def test_a_key_named_for_either_side_can_be_swapped(tmp_path):
+    with game(tmp_path, {"Jump": "space", "Run": "shift"}) as app:
+        opened(app)
+        rebind(app, "Run", "space")
+        close(app)
+        assert (actions_of(app, "right shift"), actions_of(app, "space")) == (["jump"], [])
