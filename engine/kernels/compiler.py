@@ -5,12 +5,12 @@ from __future__ import annotations
 import atexit
 import hashlib
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from threading import RLock, get_ident
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import Any
 
 from engine.errors import EngineError
@@ -161,7 +161,7 @@ def _source_digest(functions: list[FunctionType]) -> str | None:
     files = dict.fromkeys(map(_file_of, functions))
     if not all(file.is_file() for file in files):
         return None
-    read = (each.__globals__.get(name) for each in functions for name in each.__code__.co_names)
+    read = (each.__globals__.get(name) for each in functions for name in _names_in(each.__code__))
     constants = repr([value for value in read if isinstance(value, int | float)]).encode()
     return hashlib.sha256(b"".join(map(Path.read_bytes, files)) + constants).hexdigest()[:12]
 
@@ -176,8 +176,16 @@ def _register(function: FunctionType) -> None:
 def _with_callees(function: FunctionType, found: dict[FunctionType, None]) -> list[FunctionType]:
     """The function, and then all the Python functions that it calls by a global name."""
     found[function] = None
-    for name in function.__code__.co_names:
+    for name in _names_in(function.__code__):
         callee = function.__globals__.get(name)
         if isinstance(callee, FunctionType) and callee not in found:
             _with_callees(callee, found)
     return list(found)
+
+
+def _names_in(code: CodeType) -> Iterator[str]:
+    """The names that code uses, also in its comprehensions and inner functions."""
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names_in(constant)

@@ -43,11 +43,15 @@ def test_a_signature_cannot_name_a_function_to_call(form):
         sample_arguments(f'[["{form}", "os", "getcwd"]]')
 
 
-def test_defaults_keywords_and_new_types_work_compiled(monkeypatch, tmp_path):
+def times(a, b):
+    return a * b
+
+
+def test_defaults_keywords_new_types_and_comprehensions_work_compiled(monkeypatch):
     monkeypatch.setenv("ENGINE_KERNELS", "compiled")
 
     @kernel(large=1)
     def first(values, scale=2):
-        return values[0] * scale
+        return [times(value, scale) for value in values][0]  # noqa: RUF015
 
     assert [first(np.ones(1)), first(np.ones(1), scale=0.5)] == [2, 0.5]
