@@ -115,6 +115,7 @@ def check(folder: Path) -> None:
     said = run(program, "--tick-rate", 600, cwd=player, status=1, SDL_VIDEODRIVER="dummy", **user)
     for line in ("pool: 49", "module: ran", "asset: found", "bundled: []", "the planned crash"):
         expect(line in said, f"the game did not print {line!r}:\n{said}")
+    expect("usage:" not in said, f"a helper process was taken for the game:\n{said}")
     said = run(program, "--headless", "--ticks", 1, "--state", "-", cwd=player, status=0, **user)
     expect(json.loads(said)["resources"]["Visits"] == {"count": 1}, "the save did not come back")
     expect(sorted(player.rglob("*")) == before, "the game wrote into its own folder")

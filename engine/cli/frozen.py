@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import sys
 from contextlib import suppress
 from dataclasses import fields
@@ -23,7 +24,7 @@ from engine.loading.game import Game, register, user_folder
 
 _INTERNAL = Path(__file__).resolve().parents[2]
 _PROJECT = _INTERNAL / "project"
-_PYTHON_FLAGS = ("-B", "-E", "-I", "-O", "-P", "-s", "-u")
+_PYTHON_FLAG = re.compile(r"-[bBdEIOPqsSuv]+|-[WX].*")
 
 
 def main() -> int:
@@ -71,8 +72,8 @@ def _ran_as_python(argv: list[str]) -> bool:
         import multiprocessing
 
         multiprocessing.freeze_support()
-    while argv and (argv[0] in _PYTHON_FLAGS or argv[0] in ("-W", "-X")):
-        argv = argv[1:] if argv[0] in _PYTHON_FLAGS else argv[2:]
+    while argv and _PYTHON_FLAG.fullmatch(argv[0]):
+        argv = argv[2:] if argv[0] in ("-W", "-X") else argv[1:]
     match argv:
         case ["-m", module, *rest]:
             import runpy
