@@ -9,7 +9,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable
 from functools import cache
-from typing import Any, Self, TypeAlias
+from typing import Any, ClassVar, TypeAlias
 
 import moderngl
 import pygame
@@ -73,7 +73,10 @@ class GpuFrame:
     only the pixels that pygame changed, so that the rest keep the window's full resolution.
     """
 
-    def __init__(self, context: Context, *, standalone: bool = False) -> None:
+    window_context: ClassVar[Context | None] = None
+    """That of the open window, which screenshots then share: only one context can be current."""
+
+    def __init__(self, context: Context) -> None:
         self.context = context
         context.gc_mode = "context_gc"
         self.size: Size = (0, 0)
@@ -82,7 +85,6 @@ class GpuFrame:
         """The real pixels to draw from the next frame on. By default, the game's size."""
         self.effect: Callable[[], None] | None = None
         """What `finish` calls to post-process this frame."""
-        self._standalone = standalone
         self._buffers: dict[str, Framebuffer] = {}
         self._surface = Surface((0, 0), 0, 32, _MASKS)
         self._background: pygame.Color | None = None
@@ -91,11 +93,10 @@ class GpuFrame:
         """Whether `surface` has been handed out since the latest `bind`."""
 
     @classmethod
-    def offscreen(cls, beside: GpuFrame | None = None) -> Self:
-        """A frame with no window. It shares the context of a window's frame, if there is one."""
-        if beside is not None and not beside._standalone:
-            return cls(beside.context)
-        return cls(_standalone_context(), standalone=True)
+    def offscreen(cls, reuse: GpuFrame | None = None) -> GpuFrame:
+        """A frame for screenshots. It is `reuse` if that is still in the right context."""
+        context = cls.window_context or _standalone_context()
+        return reuse if reuse is not None and reuse.context is context else cls(context)
 
     @property
     def resolution(self) -> Size:
@@ -109,9 +110,8 @@ class GpuFrame:
 
     def begin(self, size: Size, background: pygame.Color) -> None:
         """Start a frame that holds only the background."""
-        if self._standalone:
-            # This makes it current, in case a window has been open since.
-            self.context.__enter__()  # type: ignore[no-untyped-call]
+        # This makes an off-screen context current, in case a window has been open since.
+        self.context.__enter__()  # type: ignore[no-untyped-call]
         self.context.gc()
         self.size, self.effect, self._on_cpu = size, None, False
         if max(self.resolution) > (limit := self.context.info["GL_MAX_TEXTURE_SIZE"]):

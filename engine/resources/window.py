@@ -101,7 +101,7 @@ class Canvas(AutoResource, Transient):
             raise EngineError(f"the renderer is {renderer!r}; give 'cpu' or 'gpu'")
         from engine.resources.gpu_frame import GpuFrame
 
-        self._offscreen = self._offscreen or GpuFrame.offscreen(beside=self.gpu)
+        self._offscreen = GpuFrame.offscreen(reuse=self._offscreen)
         return self._offscreen
 
     def begin(self, target: Surface | GpuFrame | None = None, alpha: float = 1.0) -> None:

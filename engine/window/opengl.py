@@ -40,6 +40,14 @@ class OpenGlWindow:
         self.vsync: bool = _sdl().SDL_GL_SetSwapInterval(1) == 0
         """Whether a flip waits for the monitor."""
 
+    def show(self) -> None:
+        GpuFrame.window_context = self.frame.context
+        self.window.show()
+
+    def forget(self) -> None:
+        """Call this before the window is destroyed, and its context with it."""
+        GpuFrame.window_context = None
+
     @property
     def in_software(self) -> bool:
         return any(word in self.name.lower() for word in _SOFTWARE)

@@ -234,8 +234,8 @@ class GpuScreen(Screen):
     def __init__(self, settings: Window, opengl: OpenGlWindow) -> None:
         super().__init__(settings, opengl.window)
         self._opengl, self._frame = opengl, opengl.frame
-        self._enlarged = opengl.frame.offscreen(beside=opengl.frame)
-        self._window.show()
+        opengl.show()
+        self._enlarged = opengl.frame.offscreen()
 
     @property
     def frame_time(self) -> float:
@@ -261,11 +261,15 @@ class GpuScreen(Screen):
         self.waited = perf_counter() - start if self._opengl.vsync else 0
 
     def present(self, picture: pygame.Surface) -> None:
-        frame = self._frame.offscreen(beside=self._frame)
+        frame = self._frame.offscreen()
         frame.begin(picture.size, pygame.Color("black"))
         frame.surface.blit(picture)
         frame.present(self._box, self._pixels)
         self._window.flip()
+
+    def close(self) -> None:
+        self._opengl.forget()
+        super().close()
 
     def _target(self) -> GpuFrame:
         self._frame = self._opengl.frame

@@ -35,7 +35,9 @@ class ViewTransform(NamedTuple):
         return self if self.angle % 90 else self._replace(left=left, top=top)
 
     def to_screen(self, x: Coordinate, y: Coordinate) -> tuple[Coordinate, Coordinate]:
-        x, y = rotated(x * self.zoom, y * self.zoom, -self.angle)
+        if self.zoom != 1:
+            x, y = x * self.zoom, y * self.zoom
+        x, y = rotated(x, y, -self.angle)
         return x + self.left, y + self.top
 
     def to_world(self, x: Coordinate, y: Coordinate) -> tuple[Coordinate, Coordinate]:

@@ -50,8 +50,8 @@ class QuadRenderer:
         self._unsorted: Depths = np.zeros(0, complex)
         self._order: Ints | None = None
 
-        self.depth: Depths = self._unsorted
-        """Of the quads that `prepare` found to show, from the bottom up."""
+        self._shown: Ints | slice = slice(0)
+        """The quads that `prepare` found to show, from the bottom up."""
         self._instances: NDArray[np.float32] = np.zeros((0, 4), np.float32)
         self._needs_general = np.zeros(0, bool)
         self._states: Ints | None = None
@@ -62,7 +62,7 @@ class QuadRenderer:
         """Upload what is new, and sort what shows. With `keep`, earlier batches stay cached."""
         batches = self._batches_of(frame, keep)
         if not batches:
-            self.depth = self._unsorted[:0]
+            self._shown, self._instances = slice(0), self._instances[:0]
             return
         self._upload_styles()
         view, density = frame.view, target.density
@@ -75,12 +75,16 @@ class QuadRenderer:
             index = shows.nonzero()[0] if order is None else order[shows[order]]
         whole = isinstance(index, slice)
         self._instances = instances if whole else instances.take(index, axis=0)
-        self.depth = depth[index]
+        self._shown = index
 
         least = 1 / (1 + shader.SHRINK_SLACK) / density
         scales = (b.styles.least_scale * self._least_zoom(b.styles, view) for b in batches)
         counts = [len(batch.x) for batch in batches]
-        self._needs_general = np.repeat([scale < least for scale in scales], counts)[index]
+        general = [scale < least for scale in scales]
+        if len(set(general)) == 1:
+            self._needs_general = np.full(len(self._instances), general[0])
+        else:
+            self._needs_general = np.repeat(general, counts)[index]
         self._states = self._states_of(batches, index)
         for array in (self._general, self._plain):
             target.set_uniforms(
@@ -90,6 +94,13 @@ class QuadRenderer:
                 density=density,
                 view_turn=view.angle / 360,
             )
+
+    def __len__(self) -> int:
+        return len(self._instances)
+
+    def counts_under(self, depths: list[complex]) -> list[int]:
+        """How many of the prepared quads lie under each of these depths."""
+        return self._unsorted[self._shown].searchsorted(depths).tolist() if depths else []
 
     def draw(self, start: int, stop: int, target: GpuTarget) -> None:
         """Draw this range of the prepared quads."""

@@ -29,13 +29,13 @@ class GpuRenderer:
             target.effect = partial(apply_effect, frame.effect, target)
 
         self.quads.prepare(frame, target, keep=frame.overlay)
-        done = 0
-        for depth, step in sorted(steps, key=by_depth):
-            stop = int(self.quads.depth.searchsorted(depth))
+        steps.sort(key=by_depth)
+        stops, done = self.quads.counts_under([depth for depth, _ in steps]), 0
+        for stop, (_, step) in zip(stops, steps, strict=True):
             self.quads.draw(done, stop, target)
             step()
             done = stop
-        self.quads.draw(done, len(self.quads.depth), target)
+        self.quads.draw(done, len(self.quads), target)
 
 
 def _paint(painting: Painting, target: GpuTarget) -> None:

@@ -1,6 +1,7 @@
 from enum import Enum
 from math import exp, inf, nan
 
+import pygame
 import pytest
 
 from engine import App, EngineError, Window
@@ -146,3 +147,19 @@ def test_a_burst_at_no_number_is_not_drawn(app, world, value):
 def test_a_slip_is_explained_where_it_is_made(fields, message):
     with pytest.raises(EngineError, match=message):
         Burst(0, 0, **fields)
+
+
+def test_particles_come_back_from_a_snapshot_and_its_file_and_fly_on_alike(app, world):
+    def run_on():
+        world.send(Burst(300, 200, 40, ["red", "gold"]))
+        app.step(8)
+        return len(world.resource(Particles)), pygame.image.tobytes(app.screenshot(), "RGB")
+
+    first = run_on()
+    snapshot = app.snapshot()
+    data, second = bytes(snapshot), run_on()
+    assert (first[0], second[0]) == (40, 80)
+    for saved in (snapshot, data):
+        app.step(60)
+        app.restore(saved)
+        assert run_on() == second

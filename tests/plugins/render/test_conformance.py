@@ -92,7 +92,7 @@ def test_a_real_window_on_the_gpu_shows_what_the_cpu_draws_at_any_size(desktop):
     (game := desktop.folder / "still.py").write_text(STILL_SCENE)
     with load(game) as app:
         expected = app.screenshot()
-    window = desktop.run(game, "--renderer", "gpu")
+    window = desktop.run(game, "--renderer", "gpu", "--screenshot", "last.png")
 
     def shows(box):
         part = pygame.Surface(box[2:], depth=32)
@@ -106,3 +106,4 @@ def test_a_real_window_on_the_gpu_shows_what_the_cpu_draws_at_any_size(desktop):
     window.key("F3")
     wait_for(lambda: max(window.photograph().get_at((104, 4))[:3]) < 45, "the inspector's panel")
     assert window.close(0)["tick"] > 0
+    assert mismatches(pygame.image.load(desktop.folder / "last.png"), expected) <= 5
