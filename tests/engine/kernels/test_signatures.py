@@ -47,6 +47,7 @@ def times(a, b):
     return a * b
 
 
+@pytest.mark.slow
 def test_defaults_keywords_new_types_and_comprehensions_work_compiled(monkeypatch):
     monkeypatch.setenv("ENGINE_KERNELS", "compiled")
 

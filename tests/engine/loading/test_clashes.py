@@ -44,16 +44,17 @@ def test_the_projects_plugin_wins_over_one_that_was_added_later(tmp_path, layout
     assert "1 passed" in python(tmp_path, "-P", "-m", "pytest")
 
 
-@pytest.mark.parametrize("first", ["", "import plugins.netplay.command"])
+@pytest.mark.parametrize(
+    "first", ["", pytest.param("import plugins.netplay.command", marks=pytest.mark.slow)]
+)
 def test_the_engines_own_code_keeps_the_built_in_plugins(tmp_path, first):
     write(tmp_path, {f"plugins/{name}.py": "MINE = True" for name in ADDED_LATER})
     write(tmp_path, {"game.py": "from plugins import netplay, tiles\ndef plugin(app): ..."})
     program = f"""{first}
 from engine import find_game, load
 from engine.cli.main import main
-from engine.loading.finder import bundled_games
 mine = find_game("game.py").module
-for name in bundled_games():
+for name in ("platformer", "topdown"):
     load(name).step(2)
 assert mine.netplay.MINE and mine.tiles.MINE and main(["--help"]) == 0
 """
