@@ -1,4 +1,4 @@
-"""How the player likes the game to look. It is remembered from run to run."""
+"""The display settings, which are saved between runs."""
 
 from dataclasses import dataclass
 from typing import Literal

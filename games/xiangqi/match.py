@@ -1,4 +1,4 @@
-"""The match as this player knows it, whether it is judged here or on a server."""
+"""The match's state, copied from a local referee or from a server."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -37,7 +37,7 @@ class Proposal:
 
 @dataclass
 class Match(AutoResource):
-    """The whole line of play, however far back the board is stepped."""
+    """All the moves and the result. Stepping back on the board does not change it."""
 
     fen: str = OPENING.fen
     moves: list[str] = field(default_factory=list)  # in ICCS
@@ -94,6 +94,6 @@ class _State:
 
 
 def run_clock(match: Match, time: Time) -> None:
-    """Count down between two states. Only the referee says that time is up."""
+    """Run the displayed clock between two states. Only the referee ends a game on time."""
     if (clock := match.clock) and clock.running in tuple(Side):
         setattr(clock, clock.running, max(getattr(clock, clock.running) - time.dt, 0))

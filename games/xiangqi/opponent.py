@@ -22,7 +22,7 @@ LINE_LIMIT = 65_536
 
 
 class Answer(NamedTuple):
-    """The program's move in ICCS for the question `asked`, or else why it has stopped playing."""
+    """The program's move in ICCS for request number `asked`, or else why it has stopped."""
 
     asked: int
     move: str = ""

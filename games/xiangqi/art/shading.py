@@ -1,4 +1,4 @@
-"""Pictures as arrays, by x and then y. A mask says from 0 to 1 how far a pixel is covered."""
+"""Shading on NumPy arrays, indexed by x and then y. A mask is each pixel's coverage, 0 to 1."""
 
 from typing import TypeAlias
 

@@ -1,4 +1,4 @@
-"""What the board is made of: wood, stone, paper, or the player's own image."""
+"""The board's textures: wood, stone, paper, or the player's own image."""
 
 import io
 import warnings

@@ -37,7 +37,7 @@ def move_by_mouse(
                 if (end := point_at(drop.end, table.near, DROP_REACH)) != start:
                     _put_down(board, end, world)
             else:
-                _put_down(board, start, world)  # a click on the target, by an unsteady hand
+                _put_down(board, start, world)  # a click on the target that slipped a little
     for click in clicks:
         point = point_at(click.point, table.near) if click.button == "mouse_left" else None
         if _can_lift(board, point):

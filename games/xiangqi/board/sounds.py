@@ -29,7 +29,7 @@ def play_sounds(
     volume: Volume,
     sounds: Events[PlaySound],
 ) -> None:
-    """Knock for a move, and ring for a check, the other side's offer or the end."""
+    """Play a sound for a move, a check, the other side's offer and the result."""
     volume.muted = not look.sound
     for advance in advances:
         sounds.send(PlaySound("capture.wav" if advance.is_capture else "move.wav"))

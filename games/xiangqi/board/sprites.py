@@ -23,7 +23,7 @@ LIFTED_SCALE = 1.12
 
 @dataclass
 class Bound:
-    """Where a piece stands or is gliding to. None while the mouse carries it."""
+    """A piece's destination in the window, or None while it is dragged."""
 
     spot: Pixel | None
 

@@ -32,7 +32,7 @@ from .dialogs import (
 def apply_choices(
     changes: Events[Changed], entries: Entries, look: Look, profile: Profile | None
 ) -> None:
-    """Keep each choice and entry as it is made."""
+    """Store each choice and typed value as soon as it changes."""
     for change in changes:
         value = CHOICES[change.name][change.value] if change.name in CHOICES else change.value
         if change.name == "background":
@@ -48,7 +48,7 @@ def apply_choices(
 
 
 def recall_last_game(archived: Events[Archived], entries: Entries) -> None:
-    """Have the form that opens a record lead to the last game played."""
+    """Fill in the latest autosaved game as the record to open."""
     for copy in archived:
         entries.record = copy.path
 

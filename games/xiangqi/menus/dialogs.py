@@ -29,7 +29,7 @@ CHOICES: dict[str, dict[str, Any]] = {  # by the field that each one sets
 
 @dataclass
 class Entries(AutoResource):
-    """What the player last chose and typed. After a restart, it leads back to the same seat."""
+    """What the player last chose and typed. It is saved, so a restart can rejoin the same seat."""
 
     side: Literal["red", "black", "watch"] | None = None
     clock: str = NO_CLOCK

@@ -17,7 +17,7 @@ from .style import BUTTONS_TOP, STEPS_TOP, toolbar
 
 @dataclass
 class Toolbar:
-    """Marks a menu of the panel's, and says which it is."""
+    """Marks one of the panel's toolbars, and names it."""
 
     name: str
 
@@ -58,7 +58,7 @@ def update_buttons(
     network: Network,
     opponent: Opponent,
 ) -> None:
-    """Show the buttons that suit the moment, and dim those that could do nothing."""
+    """Show the buttons that apply now, and disable those that would do nothing."""
     is_cut_off = mode is Mode.ONLINE and network.status in (Status.FAILED, Status.OFFLINE)
     can_act = bool(table.sides) and (mode is Mode.LOCAL or bool(network.state))
     can_offer = can_act and match.offer is None and not network.waiting

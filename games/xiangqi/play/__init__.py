@@ -1,6 +1,6 @@
-"""Keeping the `Match`: a local referee, a room on a server, and the opponents.
+"""What updates the `Match`: a local referee, a room on a server, and the opponents.
 
-The board and the buttons only send `Play` and `Request` events, and never ask who judges them.
+The board and the buttons only send `Play` and `Request` events, whoever referees the match.
 """
 
 from engine import App, Stage

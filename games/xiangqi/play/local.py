@@ -64,7 +64,7 @@ def judge_requests(
     time: Time,
     world: World,
 ) -> None:
-    """Let the time pass, and then carry out this tick's moves and requests, or say why not."""
+    """Advance the clock, and then apply this tick's moves and requests, or say why not."""
     now = time.elapsed
     referee = judge.referee
     if opponent.is_loading and (clock := referee.clock) and clock.since is not None:

@@ -1,4 +1,4 @@
-"""A match in a room, where the server alone judges."""
+"""A match in a room, which the server referees."""
 
 from dataclasses import dataclass
 

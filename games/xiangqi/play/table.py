@@ -17,7 +17,7 @@ AS_RECORDED = "record"
 
 
 class Mode(Enum):
-    """Who judges the match: nobody yet, this program, or a server."""
+    """Where the match is refereed: nowhere yet, in this program, or on a server."""
 
     IDLE = auto()
     LOCAL = auto()
@@ -25,7 +25,7 @@ class Mode(Enum):
 
 
 class Attention(Enum):
-    """Whether the player has the board and the panel, or a dialog in the panel's place."""
+    """What takes the input: the board and the panel, or a dialog in the panel's place."""
 
     BOARD = auto()
     DIALOG = auto()

@@ -1,4 +1,4 @@
-"""The 90 points of the board, and where each kind of piece could go from each.
+"""The 90 points of the board, and the move tables of each kind of piece.
 
 A point is `rank * 9 + file`, counted from Red's left corner. A board is 90 FEN letters in that
 order, Red in capitals. Tables that differ by side are indexed by "is Red".

@@ -12,11 +12,11 @@ def judge_cycle(positions: Sequence[Position], moves: Sequence[Move]) -> tuple[S
 
     `moves[i]` leads from `positions[i]` to `positions[i + 1]`.
     """
-    offences = {"perpetual check": _always_checks, "perpetual chase": _always_chases}
-    for offence, commits in offences.items():
-        guilty = [side for side in Side if commits(side, positions, moves)]
+    violations = {"perpetual check": _always_checks, "perpetual chase": _always_chases}
+    for violation, is_guilty in violations.items():
+        guilty = [side for side in Side if is_guilty(side, positions, moves)]
         if len(guilty) == 1:
-            return guilty[0], offence
+            return guilty[0], violation
         if guilty:
             break
     return None, "repetition"
@@ -27,13 +27,13 @@ def _always_checks(side: Side, positions: Sequence[Position], _: Sequence[Move])
 
 
 def _always_chases(side: Side, positions: Sequence[Position], moves: Sequence[Move]) -> bool:
-    hunted = set(POINTS)  # where the pieces stand that each move so far has chased
+    chased = set(POINTS)  # where the pieces stand that each move so far has chased
     for position, move in zip(positions, moves, strict=False):
         if position.turn is side:
-            hunted &= _chased_by(move, position)
+            chased &= _chased_by(move, position)
         else:
-            hunted = {_follow(point, move) for point in hunted}
-        if not hunted:
+            chased = {_follow(point, move) for point in chased}
+        if not chased:
             return False
     return True
 
@@ -69,10 +69,10 @@ def _can_be_chased(piece: str, point: int) -> bool:
 
 
 def _counts(board: str, attacker: int, victim: int) -> bool:
-    hunter, prey = board[attacker].upper(), board[victim].upper()
-    if (prey == "R" and hunter != "R") or (prey in "NC" and hunter in "AB"):
+    attacking, attacked = board[attacker].upper(), board[victim].upper()
+    if (attacked == "R" and attacking != "R") or (attacked in "NC" and attacking in "AB"):
         return True
-    if hunter == prey and _can_take(board, victim, attacker):
+    if attacking == attacked and _can_take(board, victim, attacker):
         return False
     taken = after(board, attacker, victim)
     defenders = ARMY[board[victim].isupper()]
