@@ -6,16 +6,8 @@ from dataclasses import dataclass
 from traceback import extract_tb
 
 from engine.cli.report import describe
-from engine.errors import EngineError
+from engine.replay.watchdog import FaultError
 from engine.runtime.schedule import Scheduled, Stage
-
-
-class FaultError(EngineError):
-    """Raised for a fault that the game itself would not raise."""
-
-    def __init__(self, title: str, where: str, message: str) -> None:
-        super().__init__(message)
-        self.title, self.where = title, where
 
 
 @dataclass(frozen=True)
@@ -37,8 +29,3 @@ class Fault:
         frame = extract_tb(error.__traceback__)[-1]
         where = f"{type(error).__name__} {frame.filename}:{frame.lineno} {system and system.name}"
         return cls("a failed check" if checking else "an exception", where, describe(error))
-
-
-def label(system: Scheduled) -> str:
-    """A system as a report names it."""
-    return f"system {system.name!r} ({system.moment})"

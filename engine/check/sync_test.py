@@ -8,9 +8,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from engine.check.faults import label
 from engine.resources.window import Quit
-from engine.runtime.app import App
+from engine.runtime.app import App, inexact_state
 from engine.runtime.checksum import Checksum
 from engine.runtime.runner import Observer
 from engine.runtime.schedule import Scheduled
@@ -26,12 +25,6 @@ class Desync(NamedTuple):
 
     first: int
     last: int
-
-
-def inexact_state(app: App) -> str | None:
-    """What the game has had that cannot be restored to the last bit, such as rigid bodies."""
-    kinds = (kind for archetype in app.world.data.store.archetypes_seen for kind in archetype)
-    return next((kind.__inexact__ for kind in kinds if hasattr(kind, "__inexact__")), None)
 
 
 def find_desync(app: App, ticks: int, give_input: GiveInput, every: int = 1) -> Desync | None:
@@ -74,7 +67,7 @@ def explain_desync(app: App, desync: Desync, give_input: GiveInput) -> str:
         app.restore(snapshot)
         app.world.data.resources.drop_caches()
     differing = (one[0] for one, two in zip(*traces, strict=False) if one != two)
-    culprit = next(map(label, differing), "a system")
+    culprit = next((entry.label for entry in differing), "a system")
     return (
         f"{culprit} keeps state that a snapshot misses: tick {desync.last} went differently after "
         "a rollback, so saving anywhere and online play would go wrong. Look for a variable of a "

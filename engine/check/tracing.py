@@ -9,13 +9,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.check.faults import label
 from engine.check.script import Script
 from engine.check.trial import Trial, Watch
-from engine.check.watchdog import next_states
 from engine.replay.setup import Setup
 from engine.replay.states import Flat, differences, list_differences
 from engine.replay.tracker import Tracker, advance
+from engine.replay.watchdog import next_states
 from engine.resources.time import Time
 from engine.runtime.app import App
 from engine.runtime.runner import Observer
@@ -96,7 +95,7 @@ class _Tracer(Observer):
         try:
             run()
         finally:
-            self._note(label(entry))
+            self._note(entry.label)
 
     def _note(self, system: str) -> None:
         world = self._world

@@ -12,8 +12,8 @@ from typing import NamedTuple
 from engine.check.faults import Fault
 from engine.check.growth import Pile
 from engine.check.script import Event, Script
-from engine.check.watchdog import Watchdog
 from engine.replay.setup import Setup
+from engine.replay.watchdog import Watchdog
 from engine.resources.window import Quit
 from engine.runtime.runner import Observer
 from engine.runtime.schedule import Scheduled

@@ -8,6 +8,7 @@ from pathlib import Path
 from engine.cli.arguments import game_parser, parse_game
 from engine.loading.finder import bundled_games, installed, local_games
 from engine.runtime.app import App
+from engine.terminal import printable
 
 
 def list_games(argv: list[str]) -> int:
@@ -46,7 +47,7 @@ def print_table(heads: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     """Print aligned columns, a row to a line however narrow the terminal, so that grep works."""
     widths = [max(map(len, column)) for column in zip(heads, *rows, strict=True)]
     for row in (heads, *rows):
-        print("  ".join(map(str.ljust, row, widths)).rstrip())
+        print(printable("  ".join(map(str.ljust, row, widths)).rstrip()))
 
 
 def _summary(file: Path) -> str:

@@ -14,6 +14,8 @@ from engine.cli.progress import progress
 from engine.cli.report import describe
 from engine.errors import EngineError
 from engine.files import write_atomically
+from engine.replay.origin import this_platform
+from engine.terminal import printable, warn
 
 if TYPE_CHECKING:
     from engine.replay.player import Player
@@ -38,7 +40,7 @@ def replay(argv: list[str]) -> int:
     if flags.first > recording.ticks:
         raise EngineError(f"{flags.file} has {recording.ticks} ticks; give --from up to that")
     if recording.cut:
-        print(f"engine: {flags.file} is cut short, at tick {recording.ticks}", file=sys.stderr)
+        warn(f"{flags.file} is cut short, at tick {recording.ticks}")
     if flags.gif:
         return _write_gif(recording, flags)
     if not (flags.headless or flags.update):
@@ -84,10 +86,22 @@ def _ticks(player: Player, last: int) -> Iterator[int]:
 def _verdict(player: Player) -> str:
     recording, ticks = player.replay, f"{player.tick:,} ticks"
     if recording.crash:
-        return (
-            f"{recording.path} no longer fails in its {ticks}; it did with {recording.crash.cause}"
-        )
-    return f"{recording.path} matches: {ticks}, {player.compared:,} checkpoints"
+        cause = printable(recording.crash.cause)
+        return f"{recording.path} no longer fails in its {ticks}; it did with {cause}"
+    return f"{recording.path} matches: {ticks}, {player.compared:,} checkpoints{_coverage(player)}"
+
+
+def _coverage(player: Player) -> str:
+    """Nothing if every tick was compared."""
+    if player.widest_gap <= 1:
+        return ""
+    if not player.replay.checksums:
+        reason = "it has no checksums (--update adds them)"
+    elif player.replay.header.platform != this_platform():
+        reason = "its checksums are of another platform or release (--update renews them)"
+    else:
+        reason = "the scene is too large to record a checksum of each"
+    return f", compared up to {player.widest_gap:,} ticks apart, as {reason}"
 
 
 def _show(recording: Replay, flags: argparse.Namespace) -> int:
@@ -108,9 +122,9 @@ def _show(recording: Replay, flags: argparse.Namespace) -> int:
             viewer.run()
         if not viewer.again:
             break
-    if player.finished and not viewer.trouble:
+    if player.finished and not viewer.problem:
         print(_verdict(player))
-    return 1 if viewer.trouble else 0
+    return 1 if viewer.problem else 0
 
 
 def _write_gif(recording: Replay, flags: argparse.Namespace) -> int:

@@ -1,12 +1,14 @@
-"""What the viewer draws over a replay: the pointer, the keys held, and how far it has come."""
+"""What the viewer draws over a replay: the pointer, the keys held, and the seek bar."""
 
 import pygame
 
 from engine.replay.player import Player
 
-KEYS = "Space pause    Right step    Up/Down speed    R restart    H hide"
-_HEIGHT, _MARGIN = 28, 10
-_BACK, _BRIGHT, _DIM, _DONE, _BAD = "#101218", "#f0f2f6", "#9aa3b2", "#4da3ff", "#b3261e"
+KEYS = "Space pause    Left/Right step (Shift: 5 s)    Up/Down speed    R restart    H hide"
+_HEIGHT, _MARGIN, _TRACK = 34, 10, 6
+_TEXT_Y = (_HEIGHT + _TRACK) // 2 + 1
+_BACK, _BRIGHT, _DIM = "#101218", "#f0f2f6", "#9aa3b2"
+_DONE, _LEFT, _BAD = "#4da3ff", "#39404f", "#b3261e"
 
 
 class Bar:
@@ -16,7 +18,7 @@ class Bar:
         pygame.font.init()
         self._font = pygame.Font(None, 20)
 
-    def draw(self, frame: pygame.Surface, player: Player, pace: str, trouble: str) -> None:
+    def draw(self, frame: pygame.Surface, player: Player, pace: str, problem: str) -> None:
         keys, ticks = player.app.input, player.replay.ticks
         if keys.mouse != (0, 0):
             pressing = any(name.startswith("mouse_") for name in keys.feed.merged.held)
@@ -31,15 +33,22 @@ class Bar:
         strip, used = self._strip(width, _BACK, status)
         hint = self._font.render(KEYS, True, _DIM)
         if used + hint.get_width() + 2 * _MARGIN < width:
-            strip.blit(hint, hint.get_rect(midright=(width - _MARGIN, _HEIGHT // 2 + 1)))
-        strip.fill(_DONE, (0, 0, width * player.tick // max(ticks, 1), 3))
+            strip.blit(hint, hint.get_rect(midright=(width - _MARGIN, _TEXT_Y)))
+        done = width * player.tick // max(ticks, 1)
+        strip.fill(_LEFT, (0, 0, width, _TRACK))
+        strip.fill(_DONE, (0, 0, done, _TRACK))
         frame.blit(strip, (0, top))
-        if trouble:
-            frame.blit(self._strip(width, _BAD, trouble[:300])[0], (0, top - _HEIGHT))
+        if problem:
+            frame.blit(self._strip(width, _BAD, problem[:300])[0], (0, top - _HEIGHT))
+        pygame.draw.circle(frame, _BRIGHT, (done, top + _TRACK // 2), _TRACK)
+
+    def covers(self, y: float, height: int) -> bool:
+        """Whether a click at this height of the frame is on the bar."""
+        return y >= height - _HEIGHT - _TRACK
 
     def _strip(self, width: int, color: str, text: str) -> tuple[pygame.Surface, int]:
         """A strip with this text, and the width that the text takes."""
         strip = pygame.Surface((width, _HEIGHT))
         strip.fill(color)
         words = self._font.render("".join(filter(str.isprintable, text)), True, _BRIGHT)
-        return strip, strip.blit(words, words.get_rect(midleft=(_MARGIN, _HEIGHT // 2 + 1))).right
+        return strip, strip.blit(words, words.get_rect(midleft=(_MARGIN, _TEXT_Y))).right

@@ -13,9 +13,12 @@ from typing import Any
 from engine.errors import EngineError
 
 SIGNATURE = b"\x89engine replay\r\n"
-VERSION = 1
+VERSION = 2
+"""Version 2 added checksums between the checkpoints, and more kinds of input."""
 MAX_BYTES = 64 * 2**20
 """Of a file, and also of the JSON that it expands to."""
+MAX_CONTAINERS = 6_000_000
+"""Lists and objects in that JSON. Each takes some 25 times its length in memory."""
 MAX_TICKS = 10_000_000
 
 _VERSION = struct.Struct(">H")
@@ -57,7 +60,7 @@ def unpack(content: bytes, name: str) -> Iterator[bytes]:
         raise EngineError(
             f"{name} is not a replay, or its start is damaged; `engine run --record` makes one"
         )
-    (version,) = _VERSION.unpack_from(content, len(SIGNATURE))
+    version = version_of(content)
     if version > VERSION:
         raise EngineError(
             f"{name} is too new: it has format version {version}, and this engine reads up to "
@@ -65,20 +68,31 @@ def unpack(content: bytes, name: str) -> Iterator[bytes]:
         )
     if version < 1:
         raise DamageError("it has no version")
-    stream, room = zlib.decompressobj(), MAX_BYTES
+    stream, room, containers = zlib.decompressobj(), MAX_BYTES, 0
     for data in _blocks(content, start):
         text = stream.decompress(data, room + 1)
         room -= len(text)
-        if room < 0:
+        containers += count_containers(text)
+        if room < 0 or containers > MAX_CONTAINERS:
             raise too_large(name)
         yield text
+
+
+def version_of(content: bytes) -> int:
+    """The format version of a file that `unpack` accepts."""
+    return int(_VERSION.unpack_from(content, len(SIGNATURE))[0])
+
+
+def count_containers(text: bytes) -> int:
+    """At least the number of lists and objects in this JSON text."""
+    return text.count(b"[") + text.count(b"{")
 
 
 def too_large(name: str) -> EngineError:
     """The refusal of a file past `MAX_BYTES`."""
     return EngineError(
-        f"{name} is too large: a replay holds {MAX_BYTES // 2**20} MB at most, packed or unpacked; "
-        "record a shorter run"
+        f"{name} is too large: a replay holds {MAX_BYTES // 2**20} MB at most, packed or unpacked, "
+        f"and {MAX_CONTAINERS:,} lists and objects; record a shorter run"
     )
 
 

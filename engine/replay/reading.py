@@ -5,14 +5,16 @@ from __future__ import annotations
 import json
 import zlib
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 from typing import Annotated, Any
 
+import numpy as np
 from msgspec import Meta, Struct, convert
 
 from engine.errors import EngineError
 from engine.replay import answers
-from engine.replay.format import MAX_BYTES, MAX_TICKS, DamageError, too_large, unpack
+from engine.replay.format import MAX_BYTES, MAX_TICKS, DamageError, too_large, unpack, version_of
 from engine.replay.origin import Whereabouts
 from engine.replay.states import Flat
 from engine.resources.feed import Change, parse_change
@@ -51,6 +53,9 @@ class Replay:
     """By tick (-1 before the first), name, and how often that name was asked earlier in it."""
     checkpoints: dict[int, tuple[Flat, list[str]]] = field(default_factory=dict)
     """By ticks done: what has changed since the checkpoint before, and what is gone."""
+    checksums: dict[int, int] = field(default_factory=dict)
+    """By ticks done."""
+    version: int = 0
     crash: Crash | None = None
     cut: bool = True
 
@@ -69,12 +74,13 @@ def read_replay(path: Path) -> Replay:
         replay = _assemble(path, [record for text in texts for record in _records(text)])
     except EngineError:
         raise
-    except (DamageError, ValueError, RecursionError, zlib.error) as error:
+    except (DamageError, ValueError, TypeError, RecursionError, zlib.error) as error:
         raise EngineError(
             f"{path} is damaged: {error}; restore it from a copy, or record it again"
         ) from None
     if replay is None or replay.ticks < 0:
         raise EngineError(f"{path} is cut short before its game starts; record it again")
+    replay.version = version_of(content)
     return replay
 
 
@@ -96,6 +102,9 @@ def _assemble(path: Path, records: list[list[Any]]) -> Replay | None:
                 replay.answers[tick, name, nth] = form, text
             case ["state", int(tick), dict(changed), gone]:
                 replay.checkpoints[tick] = changed, convert(gone, list[str])
+            case ["checksums", int(first), int(step), str(digits)] if first >= 0 < step:
+                sums = np.frombuffer(bytes.fromhex(digits), ">u4").tolist()
+                replay.checksums.update(zip(count(first, step), sums))
             case ["reached", ticks]:
                 replay.ticks = convert(ticks, _Tick)
             case ["end", ticks, crash]:

@@ -1,4 +1,4 @@
-"""Watching a run, and writing down all that is needed to repeat it."""
+"""Recording a run: its input, the answers of `Outside`, checkpoints and checksums."""
 
 from __future__ import annotations
 
@@ -13,7 +13,15 @@ from typing import Any
 from engine.errors import EngineError
 from engine.files import unused_path, write_atomically
 from engine.replay import answers
-from engine.replay.format import MAX_BYTES, MAX_TICKS, encode, pack
+from engine.replay.checksums import ChecksumLog
+from engine.replay.format import (
+    MAX_BYTES,
+    MAX_CONTAINERS,
+    MAX_TICKS,
+    count_containers,
+    encode,
+    pack,
+)
 from engine.replay.origin import Whereabouts, this_platform
 from engine.replay.setup import Setup
 from engine.replay.tracker import Tracker
@@ -45,10 +53,11 @@ class Recorder(Observer):
         self._app, self._input, self._setup, self._path = app, app.input, setup, path
         self._game, self._project = setup.game, Path.cwd()
         self._tracker = Tracker(app.world) if checkpoints or path else None
+        self._checksums = ChecksumLog(app.world) if checkpoints or path else None
         self._file: GrowingFile | None = None
         self._records: list[Any] = []
         self._texts: list[bytes] = []
-        self._size = 0
+        self._size = self._containers = 0
         self._begun = self._done = 0
         """Counts of ticks."""
         self._asked: list[str] = []
@@ -66,9 +75,13 @@ class Recorder(Observer):
             self._note_input()
         self._asked.clear()
         self._begun += 1
+        if self._checksums is not None:
+            self._checksums.begin_tick()
 
     def after_tick(self) -> None:
         self._done += 1
+        if self._checksums is not None and not self._full:
+            self._checksums.end_tick(self._done)
         if self._done == self._checkpoint_at:
             self._checkpoint()
         elif monotonic() >= self._flush_at:
@@ -125,7 +138,7 @@ class Recorder(Observer):
                 return
 
     def _open(self) -> None:
-        """Not until the game has started, so that a mistyped option costs no earlier recording."""
+        """Not until the game has started, so that a mistyped option destroys no recording."""
         if self._path is not None:
             self._file = GrowingFile(self._path)
             self._file.append(self._header(self._path))
@@ -185,13 +198,16 @@ class Recorder(Observer):
         return min(max(cost // allowed, LEAST_SPACING), MOST_SPACING)
 
     def _flush(self, *last: tuple[Any, ...]) -> None:
-        records, self._records = [*self._records, *last], []
+        sums = self._checksums.take_records() if self._checksums else ()
+        records, self._records = [*self._records, *sums, *last], []
         self._flush_at = monotonic() + FLUSH_SECONDS
         if self._full:
             return
         text = encode(records)
         self._size += len(text)
-        self._full = self._size > _ROOM or self._begun > MAX_TICKS
+        self._containers += count_containers(text)
+        crowded = self._containers > MAX_CONTAINERS - 1000
+        self._full = self._size > _ROOM or self._begun > MAX_TICKS or crowded
         if not self._full:
             self._texts.append(text)
         if self._file is None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from dataclasses import fields, is_dataclass
 from enum import Enum
+from functools import partial
 from itertools import zip_longest
 from operator import attrgetter
 from pathlib import PurePath
@@ -25,7 +26,8 @@ _UNKNOWN = object()
 class Tracker:
     """Holds what `app.state()` would give, flattened, as of the latest `update`."""
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, *, as_in_0_1: bool = False) -> None:
+        self._by_name = partial(by_name, as_in_0_1=as_in_0_1)
         self.state: Flat = {}
         """Its values are replaced and never changed, so a shallow copy keeps a moment."""
         self.reread: list[Any] = []
@@ -73,17 +75,17 @@ class Tracker:
             parts.append(part)
         self._marks[owner], self._parts[owner] = kept, parts
         data = {name: value for part in parts for name, value in part.items()}
-        namesakes = len(data) < sum(map(len, parts))
-        return by_name(objects) if namesakes else data
+        names_clash = len(data) < sum(map(len, parts))
+        return self._by_name(objects) if names_clash else data
 
     def _describe(self, thing: object, mark: Mark) -> tuple[Flat, Mark]:
         """Its state by name, and the mark to remember it by."""
-        if type(mark) is tuple and SCALARS.issuperset(map(type, mark[1:])):
+        if type(mark) is tuple and all(map(_is_json_scalar, mark[1:])):
             kind = mark[0]
             return {
                 kind.__name__: dict(zip(self._markers.names[kind], mark[1:], strict=True))
             }, mark
-        return by_name([thing]), mark if _is_fixed(mark) else _UNKNOWN
+        return self._by_name([thing]), mark if _is_fixed(mark) else _UNKNOWN
 
 
 def advance(state: Flat, changed: Flat, gone: list[str]) -> None:
@@ -110,6 +112,10 @@ class _Markers(dict[type, Callable[[Any], Mark]]):
                 marker = attrgetter("__class__", *self.names[kind])
         self[kind] = marker
         return marker
+
+
+def _is_json_scalar(value: Any) -> bool:
+    return type(value) in SCALARS and not (type(value) is int and value.bit_length() > 64)
 
 
 def _never_the_same(thing: object) -> Mark:

@@ -16,4 +16,9 @@ class Rng(Random, AutoResource):
 
     def __state__(self) -> str:
         """A digest, so that two runs which have drawn differently differ in `state()`."""
-        return f"{hash(self.getstate()[1]) % 2**64:016x}"
+        return digest_of(self)
+
+
+def digest_of(generator: Random) -> str:
+    """A short text that changes with each draw."""
+    return f"{hash(Random.getstate(generator)[1]) % 2**64:016x}"

@@ -275,6 +275,12 @@ class App:
                 folders.insert(-1, folder)
 
 
+def inexact_state(app: App) -> str | None:
+    """What the game has had that cannot be restored to the last bit, such as rigid bodies."""
+    kinds = (kind for archetype in app.world.data.store.archetypes_seen for kind in archetype)
+    return next((kind.__inexact__ for kind in kinds if hasattr(kind, "__inexact__")), None)
+
+
 def function_of(plugin: Plugin) -> Callable[[App], object]:
     """The function that a plugin comes down to."""
     function = getattr(plugin, "plugin", None) if isinstance(plugin, ModuleType) else plugin

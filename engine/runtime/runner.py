@@ -170,9 +170,7 @@ class Runner:
                     try:
                         run()
                     except Exception as error:
-                        error.add_note(
-                            f"in system {entry.name!r} ({entry.moment}), tick {time.tick}"
-                        )
+                        error.add_note(f"in {entry.label}, tick {time.tick}")
                         raise
         finally:
             if token is not None:

@@ -88,6 +88,11 @@ class Scheduled:
         """The system's name."""
         return name_of(self.system)
 
+    @property
+    def label(self) -> str:
+        """The system as a report names it."""
+        return f"system {self.name!r} ({self.moment})"
+
     def runs_during(self, pauses: list[Enum]) -> bool:
         """Whether it runs while these pause states are current."""
         return self.always or any(state in gate for gate in self.gates for state in pauses)

@@ -9,6 +9,7 @@ from enum import Enum
 from functools import lru_cache
 from itertools import count
 from pathlib import PurePath
+from random import Random
 from types import ModuleType
 from typing import Any
 
@@ -16,6 +17,7 @@ import numpy as np
 
 from engine.ecs.resources import Transient
 from engine.ecs.world import World
+from engine.resources.rng import digest_of
 from engine.resources.time import Time
 
 OMITTED: Any = object()
@@ -32,7 +34,6 @@ _AS_TEXT = {
     "decimal": ("Decimal",),
     "fractions": ("Fraction",),
     "datetime": ("date", "time", "timedelta", "tzinfo"),
-    "uuid": ("UUID",),
     "ipaddress": ("IPv4Address", "IPv6Address", "IPv4Network", "IPv6Network"),
     "re": ("Pattern",),
     "itertools": ("count",),
@@ -51,11 +52,14 @@ def state_of(world: World) -> dict[str, Any]:
     }
 
 
-def by_name(objects: Iterable[object]) -> dict[str, Any]:
-    """Those of `objects` that `state()` lists, as JSON data keyed by class name."""
+def by_name(objects: Iterable[object], *, as_in_0_1: bool = False) -> dict[str, Any]:
+    """Those of `objects` that `state()` lists, as JSON data keyed by class name.
+
+    Release 0.1 did not list the values of `_AS_TEXT` or of a `Random`, so its replays lack them.
+    """
     named: dict[str, Any] = {}
     for each in objects:
-        if (data := to_json(each)) is not OMITTED:
+        if (data := _Converter(_MAX_DEPTH, as_in_0_1).convert(each)) is not OMITTED:
             kind = type(each)
             taken = kind.__name__ in named
             named[f"{kind.__module__}.{kind.__name__}" if taken else kind.__name__] = data
@@ -64,7 +68,7 @@ def by_name(objects: Iterable[object]) -> dict[str, Any]:
 
 def to_json(value: object) -> Any:
     """One value as JSON data, or `OMITTED`."""
-    return _Converter().convert(value)
+    return _Converter(_MAX_DEPTH, as_in_0_1=False).convert(value)
 
 
 def is_listed(kind: type) -> bool:
@@ -72,7 +76,7 @@ def is_listed(kind: type) -> bool:
     return _method_for(kind) is not None
 
 
-def is_standard_value(kind: type) -> bool:
+def _is_standard_value(kind: type) -> bool:
     """Whether this is one of the standard library's classes that `state()` gives as text."""
     return any(
         issubclass(kind, getattr(sys.modules[module], name))
@@ -95,7 +99,8 @@ class _Converter:
     neighbours would otherwise be written once for each path among them, which takes for ever.
     """
 
-    def __init__(self, depth: int = _MAX_DEPTH) -> None:
+    def __init__(self, depth: int, as_in_0_1: bool) -> None:
+        self._as_in_0_1 = as_in_0_1
         self._closed: dict[int, object] = {}
         """The objects being written, and those already written with something cut off."""
         self._depth_left, self._cuts = depth, 0
@@ -132,11 +137,18 @@ class _Converter:
             return OMITTED
         return self._attributes(value, [name for name in names if name[0] != "_"])
 
+    def standard_value(self, value: object) -> Any:
+        if self._as_in_0_1:
+            return self.instance(value)
+        if isinstance(value, Random):
+            return self.instance(value) | {"state": digest_of(value)}
+        return str(value)
+
     def _key(self, key: object, place: int) -> str:
         """A key that is not data, such as a class, goes by its name or else by its place."""
         if type(key) in SCALARS:
             return str(self.convert(key))
-        data = _Converter(min(self._depth_left, _KEY_DEPTH)).convert(key)
+        data = _Converter(min(self._depth_left, _KEY_DEPTH), self._as_in_0_1).convert(key)
         return getattr(key, "__name__", f"#{place}") if data is OMITTED else str(data)
 
     def _attributes(self, value: object, names: Iterable[str]) -> dict[str, Any]:
@@ -159,8 +171,10 @@ def _method_for(kind: type) -> Callable[[_Converter, Any], Any] | None:
         return _Converter.dataclass
     if issubclass(kind, np.ndarray | np.generic):
         return lambda converter, value: converter.convert(value.tolist())
-    if issubclass(kind, PurePath | str) or is_standard_value(kind):
+    if issubclass(kind, PurePath | str):
         return lambda _, value: str(value)
+    if _is_standard_value(kind) or issubclass(kind, Random):
+        return _Converter.standard_value
     if issubclass(kind, int | float):
         return lambda _, value: value.real
     if issubclass(kind, bytes | bytearray):

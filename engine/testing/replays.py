@@ -9,6 +9,7 @@ from typing import Any
 import pytest
 
 from engine.errors import EngineError
+from engine.terminal import printable
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
@@ -37,7 +38,7 @@ class ReplayTest(pytest.Item):
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         if isinstance(error := excinfo.value, EngineError):
-            return "\n".join([str(error), *getattr(error, "__notes__", ())])
+            return printable("\n".join([str(error), *getattr(error, "__notes__", ())]))
         excinfo.traceback = excinfo.traceback.cut(path=__file__)
         return super().repr_failure(excinfo, "short")
 

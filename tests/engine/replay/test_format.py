@@ -70,8 +70,8 @@ def test_any_changed_byte_is_refused(content):
 
 
 def test_a_newer_version_is_refused(content):
-    with pytest.raises(EngineError, match=r"too new: it has format version 2.*upgrade"):
-        read(SIGNATURE + b"\0\2" + content[len(SIGNATURE) + 2 :])
+    with pytest.raises(EngineError, match=r"too new: it has format version 3.*upgrade"):
+        read(SIGNATURE + b"\0\3" + content[len(SIGNATURE) + 2 :])
 
 
 def test_a_file_too_large_packed_or_unpacked_is_refused(project):
@@ -81,6 +81,8 @@ def test_a_file_too_large_packed_or_unpacked_is_refused(project):
         read_replay(FILE)
     with pytest.raises(EngineError, match=r"too large.*64 MB"):
         read(pack([b" " * (MAX_BYTES + 1)]))
+    with pytest.raises(EngineError, match=r"too large.*lists and objects"):
+        read(pack([b"[" + b"[]," * 7_000_000 + b"[]]"]))
 
 
 @pytest.mark.parametrize(
@@ -96,6 +98,8 @@ def test_a_file_too_large_packed_or_unpacked_is_refused(project):
         ["answer", 0, "x", 0, "json", "[" * 100_000],
         ["answer", 0, "x", 0, "bytes", "é"],
         ["state", 0, {}, [[]]],
+        ["checksums", 1, 0, "00000000"],
+        ["checksums", 1, 1, "000"],
         ["header", {}],
         [],
         7,

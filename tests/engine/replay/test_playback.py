@@ -55,13 +55,13 @@ def test_a_run_recorded_by_the_command_keeps_its_tick_rate(project):
     assert headless(project, "deep/run.replay").status == 0
 
 
-def test_a_change_is_shown_at_its_first_checkpoint_and_update_accepts_it(project):
+def test_a_change_is_shown_at_its_first_tick_and_update_accepts_it(project):
     project.game()
     project.record(stroll)
     project.game("STRIDE = 2.0")
     done = headless(project)
     assert done.status == 1
-    assert "differs at tick 120 (it matched at tick 60)" in done.err
+    assert "differs at tick 71 (it matched at tick 70)" in done.err
     assert "\n  entity 1 Dot.x: recorded 15.0, now 20.0\n" in done.err
 
     assert project.engine("replay", "run.replay", "--update").status == 0
@@ -181,3 +181,54 @@ def test_pytest_collects_replays_as_tests(project):
     done = subprocess.run([sys.executable, "-m", "pytest"], capture_output=True, text=True)
     assert "2 failed, 1 passed" in done.stdout
     assert "Dot.x: recorded 15.0, now 20.0" in done.stdout and "is not a replay" in done.stdout
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "world.get(1, Dot).y = 1.0 if brief else 0.0",
+        "world.get(2, Heat).degrees = 1 if brief else 0",
+        "world.get(2, Heat).name = 'b' if brief else 'a'",
+        "world.resource(Purse).gold = {(1, 2): [Decimal(int(brief))]}",
+        "world.resource(Purse).gold = np.full(3, brief)",
+        "world.resource(Purse).gold = {Fraction(brief), 10**5000 * 0}",
+        "world.resource(Purse).gold = 10**5000 + brief",
+        "world.add(2, Dot()) if brief else world.has(2, Dot) and world.remove(2, Dot)",
+    ],
+)
+def test_a_difference_that_lasts_one_tick_is_found_at_that_tick(project, change):
+    source = f"""
+        from decimal import Decimal
+        from fractions import Fraction
+        import numpy as np
+
+        @columnar
+        class Heat:
+            degrees: float = 0
+            name: str = "a"
+
+        @dataclass
+        class Purse:
+            gold: object = None
+
+        def prepare(world: World):
+            world.spawn(Heat())
+            world.insert(Purse())
+
+        def play(world: World, time: Time):
+            brief = time.tick == WHEN
+            {change}
+    """
+    project.game(source.replace("WHEN", "-1"), START="prepare", UPDATE="play")
+    project.record(lambda app: app.step(100))
+    assert headless(project).status == 0
+    project.game(source.replace("WHEN", "16"), START="prepare", UPDATE="play")
+    assert "differs at tick 17 (it matched at tick 16)" in headless(project).err
+
+
+def test_a_large_scene_says_how_often_it_was_compared(project):
+    project.game(
+        "def fill(world: World): [world.spawn(Dot(n / 7)) for n in range(3000)]", START="fill"
+    )
+    project.record(lambda app: app.step(40))
+    assert "ticks apart, as the scene is too large" in headless(project).out

@@ -111,9 +111,44 @@ def test_the_viewer_stops_at_a_difference_and_can_go_on(project, unseen):
     def script(viewer):
         while not viewer.paused:
             yield []
-        assert viewer.player.tick == 60 and "Differs" in viewer.trouble
+        yield []
+        assert viewer.player.tick == 1 and viewer.problem.endswith("recording at tick 1")
         yield [pygame.K_RIGHT]
-        assert viewer.player.tick == 61
+        assert viewer.player.tick == 2
 
     (error,) = watch(script, first=400)
     assert "recorded 90.0, now 120.0" in str(error)
+
+
+HIDDEN_STATE = """
+    def plugin(app):
+        ticks = []
+        app.use(walker)
+        app.add(UPDATE, lambda: (ticks.append(0), setattr(app.world.get(1, Dot), "y", len(ticks))))
+"""
+
+
+@pytest.mark.parametrize("source", ["", HIDDEN_STATE], ids=["by snapshots", "from the start"])
+def test_the_viewer_steps_backwards_and_seeks_by_its_bar(project, unseen, source):
+    project.game(source)
+    project.record(lambda app: tap(app, "right", ticks=629))
+
+    def arrive(viewer, tick):
+        yield []
+        while viewer.player.tick != viewer.wanted:
+            yield []
+        dot = viewer.app.state()["entities"]["1"]["Dot"]
+        assert (viewer.player.tick, dot["x"]) == (tick, 1.5 * tick)
+        assert dot["y"] == (tick if source else 0)
+
+    def script(viewer):
+        viewer.paused = True
+        yield from arrive(viewer, 200)
+        yield [pygame.K_LEFT, pygame.K_LEFT]
+        yield from arrive(viewer, 198)
+        for x in (50, 7):  # of 64 pixels
+            click = {"pos": (x, 46), "button": pygame.BUTTON_LEFT}
+            pygame.event.post(pygame.Event(pygame.MOUSEBUTTONDOWN, click))
+            yield from arrive(viewer, 10 * x)
+
+    assert watch(script, first=200) == []

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import fields, is_dataclass
+from dataclasses import MISSING, fields, is_dataclass
 from typing import Any
 
 from engine.ecs.world import World
 from engine.replay.owners import object_at
 from engine.replay.states import Flat, Place
+from engine.runtime.state import to_json
 
 
 def bad_numbers(state: Flat, world: World) -> Iterator[tuple[Place, float]]:
@@ -26,6 +27,12 @@ def _non_finite(path: Place, value: Any) -> Iterator[tuple[Place, float]]:
 
 
 def _is_default(path: Place, value: float, world: World) -> bool:
-    owner = object_at(path[:-1], world) if len(path) > 1 else None
-    declared = fields(owner) if is_dataclass(owner) else ()
-    return any(field.name == path[-1] and field.default == value for field in declared)
+    """The default may be a container, such as a list of best times that are all infinite."""
+    for length in range(len(path) - 1, 0, -1):
+        owner = object_at(path[:length], world)
+        for field in fields(owner) if is_dataclass(owner) else ():
+            if field.name == path[length]:
+                make = field.default_factory
+                made = field.default if make is MISSING else make()
+                return any(each == value for _, each in _non_finite((), to_json(made)))
+    return False

@@ -1,4 +1,7 @@
-"""Looking at a game's state after its ticks and around its frames."""
+"""Checking a game's state after its ticks and around its frames.
+
+`engine check` does so, and so does a replay that it has made, in order to show the same fault.
+"""
 
 from __future__ import annotations
 
@@ -8,9 +11,9 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 from zlib import crc32
 
-from engine.check.faults import FaultError, label
-from engine.check.numbers import bad_numbers
 from engine.ecs.world import World
+from engine.errors import EngineError
+from engine.replay.numbers import bad_numbers
 from engine.replay.states import Flat, Place, differences, list_differences, place
 from engine.replay.tracker import Tracker
 from engine.resources.time import Time
@@ -24,6 +27,14 @@ if TYPE_CHECKING:
 
 CHANGES_A_TICK = 40
 """A scene in which more entities change is looked at less often, to keep the cost level."""
+
+
+class FaultError(EngineError):
+    """Raised for a fault that the game itself would not raise."""
+
+    def __init__(self, title: str, where: str, message: str) -> None:
+        super().__init__(message)
+        self.title, self.where = title, where
 
 
 class Watchdog(Observer):
@@ -66,13 +77,13 @@ class Watchdog(Observer):
         if self._tick < self._closely_from or (entry.moment is Stage.DRAW and not self._drawing):
             run()
             return
-        before = self._on_the_way()
+        before = self._pending()
         run()
         changed, gone = self._tracker.update()
         self._unseen.update(changed)
         for path, _ in bad_numbers(changed, self._app.world):
             self._blamed.setdefault(path, entry)
-        if self._drawing and (changed or gone or before != self._on_the_way()):
+        if self._drawing and (changed or gone or before != self._pending()):
             self._blamed.setdefault((), entry)
 
     def look(self) -> None:
@@ -105,13 +116,13 @@ class Watchdog(Observer):
             return
         first = [each for path in self._blamed for each in found if each[0] == path]
         path, value = (first or found)[0]
-        author = f", made so by {label(self._blamed[path])}" if path in self._blamed else ""
+        author = f", made so by {self._blamed[path].label}" if path in self._blamed else ""
         title = "a NaN" if math.isnan(value) else "an infinite value"
         field = ".".join(step for step in path if isinstance(step, str) and not step.isdigit())
         raise FaultError(title, field, f"{place(path)} is {value} in tick {self._tick - 1}{author}")
 
     def _draw(self) -> None:
-        before = self._tracker.state | self._on_the_way()
+        before = self._tracker.state | self._pending()
         if self._surface and self._surface.get_size() != self._app.world.resource(Window).size:
             self._surface = None
         self._drawing = True
@@ -121,21 +132,21 @@ class Watchdog(Observer):
         finally:
             self._drawing = False
         self._tracker.update()
-        after = self._tracker.state | self._on_the_way()
+        after = self._tracker.state | self._pending()
         if fields := list_differences(differences(before, after), "before", "after"):
-            author = label(self._blamed[()]) if () in self._blamed else "a DRAW system"
-            mend = "Make the change in UPDATE, or keep it in a Transient resource."
+            author = self._blamed[()].label if () in self._blamed else "a DRAW system"
+            fix = "Make the change in UPDATE, or keep it in a Transient resource."
             if any(key.isidentifier() for key in after.keys() - before.keys()):
-                mend = "Insert that resource in the plugin, before any frame asks for it."
+                fix = "Insert that resource in the plugin, before any frame asks for it."
             raise FaultError(
                 "a DRAW system that changes state",
                 "DRAW",
                 f"{author} changes state in the frame at tick {self._tick}:\n{fields}\n"
-                f"The game would go differently at each frame rate. {mend}",
+                f"The game would go differently at each frame rate. {fix}",
             )
 
-    def _on_the_way(self) -> Flat:
-        """What a system has set going that is not state yet."""
+    def _pending(self) -> Flat:
+        """What systems have sent or asked for that `state()` does not show."""
         world = self._app.world
         sent = {
             f"count of {k.__name__} events": c.end for k, c in world.data.queues.items() if c.end
