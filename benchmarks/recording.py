@@ -7,7 +7,7 @@ from time import thread_time
 
 from benchmarks.harness import Row
 from engine import App
-from engine.check.restless import RestlessPlayer
+from engine.check.fuzzer import InputFuzzer
 from engine.replay.recorder import Recorder
 from engine.replay.setup import Setup
 
@@ -60,9 +60,9 @@ def _seconds(setup: Setup, path: Path) -> list[float]:
     return seconds
 
 
-def _seated(app: App, setup: Setup) -> RestlessPlayer:
+def _seated(app: App, setup: Setup) -> InputFuzzer:
     setup.install(app)
     app.step()
-    player = RestlessPlayer(setup.seed)
-    player.sit_down(app)
+    player = InputFuzzer(setup.seed)
+    player.attach(app)
     return player

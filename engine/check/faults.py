@@ -17,7 +17,7 @@ class Fault:
     title: str
     """Such as `an exception`."""
     where: str
-    """Equal for two sightings of the same fault."""
+    """Equal for two occurrences of the same fault."""
     cause: str
 
     @classmethod

@@ -1,14 +1,18 @@
-"""The input of one run, as data that can be cut down and told in words."""
+"""The input of one run, as data that can be shrunk and described in words."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from engine.resources.input import Change
+from engine.resources.feed import Change, split_player
+from engine.runtime.app import App
 
 Event = tuple[int, Change]
+GiveInput = Callable[[App, int], None]
+"""Makes the input of the tick with this number. It is called again each time that tick is run."""
 
 
 class Script(NamedTuple):
@@ -20,29 +24,54 @@ class Script(NamedTuple):
     def up_to(self, ticks: int) -> Script:
         return Script(ticks, tuple(event for event in self.events if event[0] < ticks))
 
+    def giver(self) -> GiveInput:
+        """What gives an app this input. What a device could not do in one tick waits a tick."""
+        changes = defaultdict(list)
+        for tick, change in self.events:
+            changes[tick].append(change)
+
+        def give(app: App, tick: int) -> None:
+            for change in changes.get(tick, ()):
+                app.input.feed.queue(change)
+
+        return give
+
     def releases(self) -> dict[int, int]:
         """For the index of each press that is released, the index of that release."""
-        down: dict[str, int] = {}
+        down: dict[object, int] = {}
         pairs = {}
-        for index, (_, (kind, name, *_)) in enumerate(self.events):
+        for index, (_, change) in enumerate(self.events):
+            kind, key = edge_of(change)
             if kind == "press":
-                down[name] = index
-            elif kind == "release" and name in down:
-                pairs[down.pop(name)] = index
+                down[key] = index
+            elif kind == "release" and key in down:
+                pairs[down.pop(key)] = index
         return pairs
+
+
+def edge_of(change: Change) -> tuple[str, object]:
+    """The kind of a change, and for a press or release, whose key it is."""
+    player, (kind, *rest) = split_player(change)
+    return kind, (player, *rest[:1])
 
 
 def in_words(script: Script) -> Iterator[tuple[int, str]]:
     """Each thing that the player does, with its tick."""
-    for (tick, verb, rest), group in groupby(_deeds(script), lambda d: (d[0], d[1], d[3])):
-        yield tick, f"{verb} {' and '.join(deed[2] for deed in group)}{rest}"
+    split = [(tick, *split_player(change)) for tick, change in script.events]
+    steps = []
+    for player in sorted({player for _, player, _ in split}):
+        own = Script(script.ticks, tuple((t, plain) for t, each, plain in split if each == player))
+        who = f"player {player}: " if player else ""
+        for (tick, verb, rest), group in groupby(_actions(own), lambda a: (a[0], a[1], a[3])):
+            steps.append((tick, f"{who}{verb} {' and '.join(action[2] for action in group)}{rest}"))
+    yield from sorted(steps, key=lambda step: step[0])
 
 
-def _deeds(script: Script) -> Iterator[tuple[int, str, str, str]]:
+def _actions(script: Script) -> Iterator[tuple[int, str, str, str]]:
     """The tick, a verb, its object, and the rest of the sentence."""
     events, releases = script.events, script.releases()
     clicking = {
-        tick for tick, change in events if change[0] != "text" and "mouse_" in str(change[1])
+        tick for tick, change in events if change[0] != "text" and "mouse_" in str(change[1:])
     }
     for index, (tick, change) in enumerate(events):
         match change:
@@ -61,6 +90,8 @@ def _deeds(script: Script) -> Iterator[tuple[int, str, str, str]]:
                     yield tick, f"{verb}drag", f"from {start} to {stop}", span
             case ("mouse", x, y) if tick not in clicking:
                 yield tick, "move", f"the mouse to ({x:g}, {y:g})", ""
+            case ("join" | "leave" as verb,):
+                yield tick, verb, "the game", ""
             case ("wheel", clicks):
                 yield tick, "turn", f"the wheel by {clicks:g}", ""
             case ("text", text):

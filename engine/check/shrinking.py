@@ -1,11 +1,11 @@
-"""Cutting a script down to the little that a fault needs."""
+"""Shrinking a script to the least input that still shows a fault, by delta debugging."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from time import monotonic
 
-from engine.check.script import Script
+from engine.check.script import Script, edge_of
 
 SECONDS = 20
 """After this long, the shortest so far will do."""
@@ -92,9 +92,10 @@ def _steps(script: Script) -> list[list[int]]:
 
 def _gaps_in_holds(script: Script) -> list[list[int]]:
     """Each release of a key that is pressed again. Without it, the two holds are one."""
-    last = {change: index for index, (_, change) in enumerate(script.events)}
+    edges = [edge_of(change) for _, change in script.events]
+    last = {edge: index for index, edge in enumerate(edges)}
     return [
         [index]
-        for index, (_, (kind, name, *_)) in enumerate(script.events)
-        if kind == "release" and last.get(("press", name), 0) > index
+        for index, (kind, key) in enumerate(edges)
+        if kind == "release" and last.get(("press", key), 0) > index
     ]

@@ -6,8 +6,11 @@ The method and its name are those of GGPO and GGRS.
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import zip_longest
 from typing import NamedTuple
 
+from engine.check.script import GiveInput, Script
+from engine.replay.setup import Setup
 from engine.resources.window import Quit
 from engine.runtime.app import App, inexact_state
 from engine.runtime.checksum import Checksum
@@ -15,9 +18,6 @@ from engine.runtime.runner import Observer
 from engine.runtime.schedule import Scheduled
 
 ROLLBACK_TICKS = 4
-
-GiveInput = Callable[[App, int], None]
-"""Makes the input of the tick with this number. It is called again each time that tick is run."""
 
 
 class Desync(NamedTuple):
@@ -41,9 +41,7 @@ def find_desync(app: App, ticks: int, give_input: GiveInput, every: int = 1) -> 
             app.restore(snapshots[first])
             app.world.data.resources.drop_caches()
             for again in range(first, tick + 1):
-                give_input(app, again)
-                app.step()
-                if checksum() != sums[again]:
+                if not _steps_again(app, again, give_input) or checksum() != sums[again]:
                     return Desync(first, again)
         snapshots.pop(tick - ROLLBACK_TICKS, None)
         if (tick + 1 + ROLLBACK_TICKS) % every == 0 or tick < ROLLBACK_TICKS:
@@ -60,13 +58,12 @@ def explain_desync(app: App, desync: Desync, give_input: GiveInput) -> str:
     for _ in range(2):
         app.observers.append(trace := _Trace(app))
         for tick in range(desync.first, desync.last + 1):
-            give_input(app, tick)
-            app.step()
+            _steps_again(app, tick, give_input)
         app.observers.remove(trace)
         traces.append(trace.steps)
         app.restore(snapshot)
         app.world.data.resources.drop_caches()
-    differing = (one[0] for one, two in zip(*traces, strict=False) if one != two)
+    differing = (one[0] for one, two in zip_longest(*traces) if one and one != two)
     culprit = next((entry.label for entry in differing), "a system")
     return (
         f"{culprit} keeps state that a snapshot misses: tick {desync.last} went differently after "
@@ -74,6 +71,33 @@ def explain_desync(app: App, desync: Desync, give_input: GiveInput) -> str:
         "closure, module or Processor, an iterator, or a Transient or Cache that decides what "
         "happens, and move it into a component or resource"
     )
+
+
+def hidden_state_warning(setup: Setup, script: Script) -> str | None:
+    """What `engine check` says of a game that goes differently after a rollback."""
+    give_input = script.giver()
+    with setup.sealed_app() as app, setup.sealed_app() as second:
+        setup.install(app)
+        try:
+            app.step(0)
+            every = ROLLBACK_TICKS * (1 + len(app.world.data.entities) // 500)
+            desync = find_desync(app, script.ticks, give_input, every)
+        except SystemExit:
+            return None
+        if desync is None:
+            return None
+        setup.install(second)
+        return explain_desync(second, desync, give_input)
+
+
+def _steps_again(app: App, tick: int, give_input: GiveInput) -> bool:
+    """Returns False if a tick that once ran now fails."""
+    give_input(app, tick)
+    try:
+        app.step()
+    except (Exception, SystemExit):
+        return False
+    return True
 
 
 class _Trace(Observer):

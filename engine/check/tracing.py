@@ -1,4 +1,4 @@
-"""What each system of a run did, so as to name the first at which two runs part."""
+"""Tracing what each system of a run did, to name the first at which two runs diverge."""
 
 from __future__ import annotations
 
@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from engine.check.run import Run, Watch
 from engine.check.script import Script
-from engine.check.trial import Trial, Watch
 from engine.replay.setup import Setup
 from engine.replay.states import Flat, differences, list_differences
 from engine.replay.tracker import Tracker, advance
@@ -41,35 +41,35 @@ class Step(NamedTuple):
     """The name of an unseeded generator, if it used one."""
 
 
-class Parting(NamedTuple):
+class Divergence(NamedTuple):
     """Where two runs first differ."""
 
     step: Step
     fields: str
-    gambler: Step | None
+    unseeded: Step | None
     """The latest step up to there that used an unseeded generator."""
 
 
 def trace(setup: Setup, script: Script, watch: Watch | None, start: int) -> list[Step]:
     """Play a script, and note each step from the tick `start` on."""
-    trial = Trial(setup)
-    tracer = _Tracer(trial.app, start)
-    trial.follow(script, watch)
+    run = Run(setup)
+    tracer = _Tracer(run.app, start)
+    run.follow(script, watch)
     return tracer.steps
 
 
-def parting(first: list[Step], second: list[Step]) -> Parting | None:
+def divergence(first: list[Step], second: list[Step]) -> Divergence | None:
     """Compare two traces."""
     one: Flat = {}
     two: Flat = {}
-    gambler = None
+    unseeded = None
     for a, b in zip(first, second, strict=False):
         advance(one, a.changed, a.gone)
         advance(two, b.changed, b.gone)
-        gambler = a if a.drew_from else gambler
+        unseeded = a if a.drew_from else unseeded
         found = differences(one | a.sent, two | b.sent) if a[:5] != b[:5] else iter(())
         if fields := list_differences(found, "first", "then"):
-            return Parting(a, fields, gambler)
+            return Divergence(a, fields, unseeded)
     return None
 
 
@@ -90,7 +90,7 @@ class _Tracer(Observer):
             self._note(SET_UP)
             self._deadline = process_time() + SECONDS
         if process_time() > self._deadline and len(self.steps) > _LEAST_STEPS:
-            raise SystemExit  # ends the trial
+            raise SystemExit  # ends the run
         self._generators = _generators()
         try:
             run()

@@ -6,6 +6,7 @@ import os
 import pickle
 import subprocess
 import sys
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
 from tempfile import TemporaryFile
@@ -18,11 +19,35 @@ from engine.kernels.kernel import compiling_at_once
 T = TypeVar("T")
 
 _UNWANTED = ("ENGINE_USER_FOLDER", "PYTHONOPTIMIZE")  # the player's files; no `assert`
-_LAST_WORDS = 3000  # bytes
+_STDERR_TAIL = 3000  # bytes
 
 
-class Worker:
-    """Calls functions in another process. What the game prints there is dropped."""
+class WorkerLostError(Exception):
+    """A worker went away through no fault of the game, so its job can be given to another."""
+
+
+class Worker(ABC):
+    """Calls functions in another process, on this machine or another. Use it in a `with`."""
+
+    @abstractmethod
+    def call(
+        self, function: Callable[..., T], *arguments: Any, tell: Callable[[int], None] | None = None
+    ) -> T:
+        """The function's result. With `tell`, it gets one more argument, which calls that here."""
+
+    @abstractmethod
+    def kill(self) -> None:
+        """End it, from any thread."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.kill()
+
+
+class LocalWorker(Worker):
+    """A new process on this machine. What the game prints there is dropped."""
 
     def __init__(self, hash_seed: int) -> None:
         env = {name: value for name, value in os.environ.items() if name not in _UNWANTED}
@@ -37,7 +62,6 @@ class Worker:
     def call(
         self, function: Callable[..., T], *arguments: Any, tell: Callable[[int], None] | None = None
     ) -> T:
-        """The function's result. With `tell`, it gets one more argument, which calls that here."""
         requests, replies = self._process.stdin, self._process.stdout
         assert requests and replies
         try:
@@ -46,49 +70,46 @@ class Worker:
             while (reply := pickle.load(replies))[0] == "tell" and tell:
                 tell(reply[1])
         except (EOFError, OSError, pickle.UnpicklingError):
-            raise EngineError(self._obituary()) from None
+            raise EngineError(self._describe_exit()) from None
         if reply[0] == "refusal":
             raise EngineError(reply[1])
         result: T = reply[1]
         return result
 
     def kill(self) -> None:
-        """End it, from any thread."""
         self._process.kill()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *exception: object) -> None:
         self.kill()
         with suppress(OSError), self._errors, self._process:
             pass
 
-    def _obituary(self) -> str:
+    def _describe_exit(self) -> str:
         status = self._process.wait()
-        self._errors.seek(max(self._errors.seek(0, os.SEEK_END) - _LAST_WORDS, 0))
-        words = self._errors.read().decode(errors="replace").rstrip()
-        how = "hung" if "Timeout (" in words else f"ended its process, with status {status}"
-        return f"the game {how}\n{words}".rstrip()
+        self._errors.seek(max(self._errors.seek(0, os.SEEK_END) - _STDERR_TAIL, 0))
+        output = self._errors.read().decode(errors="replace").rstrip()
+        how = "hung" if "Timeout (" in output else f"ended its process, with status {status}"
+        return f"the game {how}\n{output}".rstrip()
 
 
-class Crew:
+class WorkerPool:
     """Workers that can all be stopped at once."""
 
-    def __init__(self) -> None:
+    def __init__(self, make: Callable[[int], Worker]) -> None:
+        self._make = make
         self._workers: list[Worker] = []
-        self._lock, self._dismissed = Lock(), False
+        self._lock, self._closed = Lock(), False
 
-    def hire(self, hash_seed: int) -> Worker:
+    def start(self, hash_seed: int) -> Worker:
         with self._lock:
-            if self._dismissed:
+            if self._closed:
                 raise EngineError("the check is over")
-            self._workers.append(Worker(hash_seed))
+            self._workers.append(self._make(hash_seed))
             return self._workers[-1]
 
-    def dismiss(self) -> None:
+    def close(self) -> None:
         with self._lock:
-            self._dismissed = True
+            self._closed = True
             for worker in self._workers:
                 worker.kill()
 

@@ -148,6 +148,10 @@ class BoundSystem:
             if context.had_raw_calls():
                 self._store.notice_raw_calls()
 
+    def asks_for(self, kind: type) -> bool:
+        """Whether this resource is one of its parameters."""
+        return any(wanted is kind for _, wanted, _ in self._wanted)
+
     def keep_events(self) -> None:
         """Show this system the events sent so far, however many ticks pass before it runs."""
         for reader in self.readers:

@@ -91,6 +91,15 @@ class Watchdog(Observer):
         latest, digest = self._latest_look
         if latest == self._tick:
             return
+        self._look(latest, digest)
+
+    def examine(self) -> None:
+        """Look at the state and draw a frame now, whatever the tick. For a run that jumps about."""
+        self._look(0, 0)
+        self.digests.clear()
+        self._draw()
+
+    def _look(self, latest: int, digest: int) -> None:
         changed, gone = self._tracker.update()
         state = self._tracker.state
         changed |= {key: state[key] for key in sorted(self._unseen) if key in state}

@@ -75,7 +75,7 @@ class ClassNames:
         if isinstance(found, type) and self.name(found) == name:
             return found
         # A class made in a function; or one that has moved to another module of the same package.
-        namesakes = [kind for kind in _all_classes() if kind.__qualname__ == path]
+        namesakes = [kind for kind in all_classes() if kind.__qualname__ == path]
         exact = [kind for kind in namesakes if self.name(kind) == name]
         package = _package_in(name)
         moved = [kind for kind in namesakes if _package_in(self.name(kind)) == package]
@@ -88,7 +88,8 @@ def _package_in(name: str) -> list[str]:
     return parts[:2] if parts[0] in ("plugins", "games") else parts[:1]
 
 
-def _all_classes() -> Iterator[type]:
+def all_classes() -> Iterator[type]:
+    """Every class that exists in this process."""
     waiting: list[type] = [object]
     seen: set[int] = set()
     for kind in waiting:

@@ -84,7 +84,7 @@ def test_a_collider_that_crosses_a_wall_fails_the_check_of_the_plugin(project):
 
 
 @pytest.mark.parametrize(
-    ("deed", "field"),
+    ("action", "field"),
     [
         ("world.get(1, Dot).y += 1", "entity 1 Dot.y: before 0.0, after 1.0"),
         ("world.resource(Rng).random()", "resource Rng: before"),
@@ -92,14 +92,14 @@ def test_a_collider_that_crosses_a_wall_fails_the_check_of_the_plugin(project):
         ("world.send(Dot())", "count of Dot events: before absent, after 1"),
     ],
 )
-def test_a_draw_system_that_changes_state_is_named(project, deed, field):
+def test_a_draw_system_that_changes_state_is_named(project, action, field):
     source = f"""
         def innocent(canvas: Canvas):
             canvas.surface.fill("red")
 
         def sneak(world: World, keys: Input):
             if keys.held("d"):
-                {deed}
+                {action}
     """
     project.game(source, DRAW="innocent, sneak")
     done = check(project)
@@ -244,16 +244,16 @@ def test_a_pile_is_a_warning_even_among_entities_that_come_and_go(project):
 
 
 @pytest.mark.parametrize(
-    ("deed", "words"),
+    ("action", "words"),
     [("os._exit(3)", "ended its process, with status 3"), ("clock.sleep(600)", "hung")],
 )
-def test_a_game_that_dies_or_hangs_is_reported_with_its_seed(project, deed, words):
+def test_a_game_that_dies_or_hangs_is_reported_with_its_seed(project, action, words):
     source = f"""
         def stall(time: Time):
             if time.tick == 19 and {words == "hung"}:
-                sys.modules["engine.check.trial"].PATIENCE = 0.2
+                sys.modules["engine.check.run"].HANG_SECONDS = 0.2
             if time.tick == 30:
-                {deed}
+                {action}
     """
     project.game(source, UPDATE="stall")
     done = check(project, "--seed", 5)

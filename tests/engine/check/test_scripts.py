@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import pytest
 
 from engine import App, Input, Query, Stage, World
-from engine.check.growth import Census
-from engine.check.restless import RestlessPlayer
+from engine.check.leaks import LeakDetector
+from engine.check.fuzzer import InputFuzzer
 from engine.check.script import Script, in_words
 from engine.check.shrinking import shrink
 from engine.testing import click
@@ -18,10 +18,10 @@ class Thing:
 
 
 def play(system, seed, ticks):
-    player = RestlessPlayer(seed)
+    player = InputFuzzer(seed)
     with App() as app:
         app.add(Stage.UPDATE, system)
-        player.sit_down(app)
+        player.attach(app)
         for tick in range(ticks):
             player.act(tick)
             app.step()
@@ -126,7 +126,7 @@ def test_what_the_player_places_one_a_click_is_no_pile_unless_it_moves(speed, ea
 
     with App() as app:
         app.add(Stage.UPDATE, place)
-        census = Census(app)
+        census = LeakDetector(app)
         for _ in range(150):
             click(app, 1, 1)
-    assert (census.pile() is not None) == piles
+    assert (census.leak() is not None) == piles

@@ -2,9 +2,9 @@
 
 import json
 import os
-import pty
 import socket
 import subprocess
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -89,7 +89,7 @@ def test_the_plugins_open_no_socket_start_no_program_and_write_no_file(project):
                 if "__pycache__" not in str(arguments):
                     os.write(LOG, json.dumps(event).encode() + b"\\n")
 
-        if "engine.check.trial" in sys.modules and "pytest" not in sys.modules:
+        if "engine.check.run" in sys.modules and "pytest" not in sys.modules:
             LOG = os.open("log", os.O_WRONLY | os.O_APPEND | os.O_CREAT)
             sys.addaudithook(note)
 
@@ -116,6 +116,7 @@ def test_the_plugins_open_no_socket_start_no_program_and_write_no_file(project):
     ).exists()
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 def test_seeds_run_at_the_same_time_under_a_progress_bar_with_the_games_options(project):
     source = """
         @dataclass
@@ -130,7 +131,7 @@ def test_seeds_run_at_the_same_time_under_a_progress_bar_with_the_games_options(
     project.game(source, START="meet")
     Path("hall").mkdir()
     command = [ENGINE, "check", "game.py", "--seeds=2", "--ticks=40", "--jobs=2", "--meeting=hall"]
-    terminal, its_side = pty.openpty()
+    terminal, its_side = os.openpty()
     with subprocess.Popen(command, stderr=its_side, env={**os.environ, "TERM": "xterm"}) as process:
         os.close(its_side)
         shown = b""

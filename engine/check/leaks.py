@@ -1,4 +1,4 @@
-"""Noticing entities that pile up."""
+"""Detecting entities that leak: a kind whose number only ever grows."""
 
 from collections import Counter
 from itertools import pairwise
@@ -10,12 +10,12 @@ from engine.runtime.state import by_name
 
 LONG_TICKS = 3600
 LEAST_GROWTH = 40
-"""A pile is reported if it grows by this much, and steadily, through a run at least that long."""
+"""A leak is reported if it grows by this much, and steadily, through a run at least that long."""
 
 _EVERY, _PROBE_EVERY = 5, 100  # ticks
 
 
-class Pile(NamedTuple):
+class Leak(NamedTuple):
     """Entities of one kind whose number rose in a run."""
 
     steady: bool
@@ -25,7 +25,7 @@ class Pile(NamedTuple):
     ticks: int
 
 
-class Census(Observer):
+class LeakDetector(Observer):
     """Counts entities by the components that they have."""
 
     def __init__(self, app: App) -> None:
@@ -48,15 +48,15 @@ class Census(Observer):
             self._counts.append(Counter(map(tuple, self._entities.values())))
             self._next += _EVERY + len(self._entities) // 1000
 
-    def pile(self) -> Pile | None:
-        """The likeliest pile, of the kinds that have grown and never fallen back."""
-        piles = []
+    def leak(self) -> Leak | None:
+        """The likeliest leak, of the kinds that have grown and never fallen back."""
+        leaks = []
         for kinds in self._counts[-1] if len(self._counts) >= 8 else ():
             rises = _rises([counts[kinds] for counts in self._counts])
             if min(rises) >= 0 and (growth := sum(rises)) and not self._built(kinds, growth):
                 names = " + ".join(kind.__name__ for kind in kinds) or "no components"
-                piles.append(Pile(min(rises) > growth / 20, growth, names, self._ticks))
-        return max(piles, default=None)
+                leaks.append(Leak(min(rises) > growth / 20, growth, names, self._ticks))
+        return max(leaks, default=None)
 
     def _built(self, kinds: tuple[type, ...], growth: int) -> bool:
         """Whether these are the player's work, as walls are: one a click at most, and at rest."""

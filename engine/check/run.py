@@ -1,16 +1,17 @@
-"""One run of a game under watch, in a worker process."""
+"""One run of a game from tick 0, in a worker process."""
 
 from __future__ import annotations
 
 import faulthandler
 import math
-from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
+from engine.check.explore.coverage import Coverage
 from engine.check.faults import Fault
-from engine.check.growth import Pile
+from engine.check.leaks import Leak
 from engine.check.script import Event, Script
 from engine.replay.setup import Setup
 from engine.replay.watchdog import Watchdog
@@ -19,11 +20,11 @@ from engine.runtime.runner import Observer
 from engine.runtime.schedule import Scheduled
 from engine.runtime.warnings import warnings_about
 
-PATIENCE = 120
-"""Seconds that `BEAT` ticks may take. Then the game has hung, and the worker ends."""
-BEAT = 20
+HANG_SECONDS = 120
+"""Seconds that `HEARTBEAT` ticks may take. Then the game has hung, and the worker ends."""
+HEARTBEAT = 20
 
-_MOST_ENTITIES = 100_000  # that a run may add; a pile this large needs no more proof
+_MOST_ENTITIES = 100_000  # that a run may add; a leak this large needs no more proof
 
 
 class Watch(NamedTuple):
@@ -35,8 +36,8 @@ class Watch(NamedTuple):
 
 
 @dataclass
-class Run:
-    """How a trial went."""
+class RunResult:
+    """How a run went."""
 
     script: Script
     """The input as the game saw it, up to the fault if there was one."""
@@ -44,28 +45,27 @@ class Run:
     digests: list[tuple[int, int]]
     systems: set[str]
     """Those that ran."""
-    slips: list[str]
-    pile: Pile | None = None
-    keys: list[str] = field(default_factory=list)
+    warnings: list[str]
+    leak: Leak | None = None
 
     @property
     def crowded(self) -> bool:
-        """Whether its pile is about as large as a run is allowed to make."""
-        return self.pile is not None and self.pile.growth > _MOST_ENTITIES // 2
+        """Whether its leak is about as large as a run is allowed to make."""
+        return self.leak is not None and self.leak.growth > _MOST_ENTITIES // 2
 
 
-class Trial(Observer):
-    """A sealed app, to which more observers may be added before `run`."""
+class Run(Observer):
+    """A sealed app, to which more observers may be added before `play`."""
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, coverage: Coverage | None = None) -> None:
         self.app = setup.sealed_app()
         self.error: Exception | None = None
-        self._setup = setup
+        self._setup, self._coverage = setup, coverage
         self._events: list[Event] = []
         self._ticks = 0
         self._ran: set[Scheduled] = set()
         self._running: Scheduled | None = None
-        self.app.observers.append(self)
+        self.app.observers += [coverage, self] if coverage else [self]
 
     def before_tick(self) -> None:
         self._events += [(self._ticks, change) for change in self.app.input.feed.applied]
@@ -77,48 +77,41 @@ class Trial(Observer):
         run()
         self._running = None
 
-    def run(self, ticks: int, act: Callable[[int], None], watch: Watch | None) -> Run:
+    def play(self, ticks: int, act: Callable[[int], None], watch: Watch | None) -> RunResult:
         """Play until the ticks are done, the game quits or it has a fault. `act` makes input."""
-        watchdog, slips = None, []
+        watchdog, warnings = None, []
         try:
             with self.app:
-                self._setup.install(self.app)
+                install = partial(self._setup.install, self.app)
+                self._coverage.traced(install) if self._coverage else install()
                 watchdog = None if watch is None else Watchdog(self.app, *watch)
                 self._play(ticks, act)
                 if watchdog:
                     watchdog.look()
-                slips = list(warnings_about(self.app))
+                warnings = list(warnings_about(self.app))
         except SystemExit:
             pass  # another way to quit
         except Exception as error:
             self.error = error
         finally:
             faulthandler.cancel_dump_traceback_later()
-        return Run(
+        return RunResult(
             Script(self._ticks, tuple(self._events)),
             None if self.error is None else Fault.of(self.error, self._running),
             watchdog.digests if watchdog else [],
             set(map(listed, self._ran)),
-            slips,
+            warnings,
         )
 
-    def follow(self, script: Script, watch: Watch | None) -> Run:
+    def follow(self, script: Script, watch: Watch | None) -> RunResult:
         """Play a script. What a device could not do in one tick waits for the next."""
-        changes = defaultdict(list)
-        for tick, change in script.events:
-            changes[tick].append(change)
-
-        def act(tick: int) -> None:
-            for change in changes.get(tick, ()):
-                self.app.input.feed.queue(change)
-
-        return self.run(script.ticks, act, watch)
+        return self.play(script.ticks, partial(script.giver(), self.app), watch)
 
     def _play(self, ticks: int, act: Callable[[int], None]) -> None:
         world = self.app.world
         for tick in range(max(ticks, 1)):
-            if tick % BEAT == 0:
-                faulthandler.dump_traceback_later(PATIENCE, exit=True)
+            if tick % HEARTBEAT == 0:
+                faulthandler.dump_traceback_later(HANG_SECONDS, exit=True)
             act(tick)
             if tick == 0:
                 self.app.step(0)

@@ -1,4 +1,4 @@
-"""From a sighting in a long run to its cause and a short replay."""
+"""Triage: from a failure in a long run to its cause and a short replay."""
 
 from __future__ import annotations
 
@@ -10,22 +10,22 @@ from pathlib import Path
 
 from engine.check.faults import Fault
 from engine.check.jobs import record, rerun
+from engine.check.run import RunResult, Watch
 from engine.check.script import Script
 from engine.check.shrinking import shrink
-from engine.check.tracing import SET_UP, Parting, parting, trace
-from engine.check.trial import Run, Watch
-from engine.check.workers import Worker
+from engine.check.tracing import SET_UP, Divergence, divergence, trace
+from engine.check.workers import LocalWorker, Worker
 from engine.replay.setup import Setup
 
 _TRACED_TICKS = 30
 
 
 @dataclass(frozen=True)
-class Sighting:
-    """A run that went wrong. Without a fault of its own, it went otherwise when it was repeated."""
+class Failure:
+    """A run that went wrong. Without a fault of its own, it went differently when repeated."""
 
     setup: Setup
-    run: Run
+    run: RunResult
     watch: Watch | None
     elsewhere: bool = False
     """Whether it took another process for that."""
@@ -44,7 +44,7 @@ def hash_seeds(setup: Setup) -> tuple[int, int]:
     return 2 * setup.seed + 1, 2 * setup.seed + 2
 
 
-def first_difference(one: Run, two: Run) -> int | None:
+def first_difference(one: RunResult, two: RunResult) -> int | None:
     """How many ticks had been run when two runs were first seen to differ."""
     for a, b in zip_longest(one.digests, two.digests):
         if a != b:
@@ -52,28 +52,28 @@ def first_difference(one: Run, two: Run) -> int | None:
     return None
 
 
-def inquire(sighting: Sighting, path: Path) -> Finding:
+def triage(failure: Failure, path: Path) -> Finding:
     """Shrink the input, find the cause, and write the replay to `path`."""
-    if sighting.run.fault is None:
-        return _into_nondeterminism(sighting, path)
-    return _into_fault(sighting, sighting.run.fault, path)
+    if failure.run.fault is None:
+        return _triage_nondeterminism(failure, path)
+    return _triage_fault(failure, failure.run.fault, path)
 
 
-def _into_fault(sighting: Sighting, fault: Fault, path: Path) -> Finding:
-    setup, long = sighting.setup, sighting.run.script
-    with Worker(hash_seeds(setup)[0]) as worker:
+def _triage_fault(failure: Failure, fault: Fault, path: Path) -> Finding:
+    setup, long = failure.setup, failure.run.script
+    with LocalWorker(hash_seeds(setup)[0]) as worker:
 
         def attempt(script: Script, watch: Watch | None) -> Script | None:
             run = worker.call(rerun, setup, script, watch)
             return run.script if run.fault and run.fault.where == fault.where else None
 
         cheapest_first = (None, Watch(), Watch(frames_every=1))
-        watch = next((each for each in cheapest_first if attempt(long, each)), sighting.watch)
+        watch = next((each for each in cheapest_first if attempt(long, each)), failure.watch)
         short = shrink(long, lambda script: attempt(script, watch))
 
     # Each in a new process, as `engine replay` will be.
     for script in (short, long):
-        with Worker(hash_seeds(setup)[0]) as worker:
+        with LocalWorker(hash_seeds(setup)[0]) as worker:
             closely = Watch(1, 1, script.ticks - 1)
             run = worker.call(record, setup, script, closely, path)
             if (
@@ -83,64 +83,64 @@ def _into_fault(sighting: Sighting, fault: Fault, path: Path) -> Finding:
                 run = max(worker.call(record, setup, run.script, closely, path), run, key=_failed)
             if run.fault:
                 return Finding(run.fault, run.script)
-    with Worker(hash_seeds(setup)[0]) as worker:
+    with LocalWorker(hash_seeds(setup)[0]) as worker:
         worker.call(record, setup, short, None, path)
     doubt = "The same input does not always bring it about, so the game is also nondeterministic."
-    return Finding(replace(fault, cause=f"{fault.cause}\n{doubt}\n{_suspects(sighting)}"), short)
+    return Finding(replace(fault, cause=f"{fault.cause}\n{doubt}\n{_suspects(failure)}"), short)
 
 
-def _failed(run: Run) -> bool:
+def _failed(run: RunResult) -> bool:
     return run.fault is not None
 
 
-def _into_nondeterminism(sighting: Sighting, path: Path) -> Finding:
-    setup, long = sighting.setup, sighting.run.script
-    with _pair(sighting) as (one, two):
+def _triage_nondeterminism(failure: Failure, path: Path) -> Finding:
+    setup, long = failure.setup, failure.run.script
+    with _pair(failure) as (one, two):
 
         def attempt(script: Script) -> Script | None:
-            run = one.call(rerun, setup, script, sighting.watch)
+            run = one.call(rerun, setup, script, failure.watch)
             ticks = first_difference(run, two.call(rerun, setup, script, Watch()))
             return None if ticks is None else run.script.up_to(ticks)
 
         short = shrink(attempt(long) or long, attempt)
 
-    # A game that gambles may go the same way twice by chance.
+    # A game with unseeded randomness may go the same way twice by chance.
     late, patient = max(short.ticks - _TRACED_TICKS, 0), Script(long.ticks, short.events)
     for script, start in [(short, late), (patient, 0), (patient, 0), (long, 0)]:
-        with _pair(sighting) as (one, two):
-            first = one.call(trace, setup, script, sighting.watch, start)
-            found = parting(first, two.call(trace, setup, script, None, start))
+        with _pair(failure) as (one, two):
+            first = one.call(trace, setup, script, failure.watch, start)
+            found = divergence(first, two.call(trace, setup, script, None, start))
             if found and (start == 0 or found.step.system != SET_UP):
                 script = script.up_to(found.step.tick + 1)
                 two.call(record, setup, script, None, path)
-                return Finding(Fault("nondeterminism", "", _explain(found, sighting)), script)
-    with Worker(hash_seeds(setup)[0]) as worker:
+                return Finding(Fault("nondeterminism", "", _explain(found, failure)), script)
+    with LocalWorker(hash_seeds(setup)[0]) as worker:
         worker.call(record, setup, long, None, path)
     cause = (
         "two runs with the same input differed, but that could not be traced to a system. "
-        f"Was the game edited meanwhile?\n{_suspects(sighting)}"
+        f"Was the game edited meanwhile?\n{_suspects(failure)}"
     )
     return Finding(Fault("nondeterminism", "", cause), long)
 
 
 @contextmanager
-def _pair(sighting: Sighting) -> Iterator[tuple[Worker, Worker]]:
-    first, second = hash_seeds(sighting.setup)
-    with Worker(first) as one:
-        if not sighting.elsewhere:
+def _pair(failure: Failure) -> Iterator[tuple[Worker, Worker]]:
+    first, second = hash_seeds(failure.setup)
+    with LocalWorker(first) as one:
+        if not failure.elsewhere:
             yield one, one
             return
-        with Worker(second) as two:
+        with LocalWorker(second) as two:
             yield one, two
 
 
-def _explain(found: Parting, sighting: Sighting) -> str:
-    step, gambler = found.step, found.gambler
-    advice = _suspects(sighting)
-    if gambler:
-        who = "It" if gambler.system == step.system else f"Before that, {gambler.system}"
+def _explain(found: Divergence, failure: Failure) -> str:
+    step, unseeded = found.step, found.unseeded
+    advice = _suspects(failure)
+    if unseeded:
+        who = "It" if unseeded.system == step.system else f"Before that, {unseeded.system}"
         advice = (
-            f"{who} draws from {gambler.drew_from}, which the engine never seeds. "
+            f"{who} draws from {unseeded.drew_from}, which the engine never seeds. "
             "Take `rng: Rng` as a parameter and draw from that."
         )
     return (
@@ -149,8 +149,8 @@ def _explain(found: Parting, sighting: Sighting) -> str:
     )
 
 
-def _suspects(sighting: Sighting) -> str:
-    if sighting.elsewhere:
+def _suspects(failure: Failure) -> str:
+    if failure.elsewhere:
         return (
             "It takes two processes to see this. Look for a loop over a set of strings (sort it), "
             "for hash(), and for random numbers drawn on import (use Rng)."

@@ -1,4 +1,4 @@
-"""A player who tries everything: each hand is a generator that yields once a tick."""
+"""Random input for `engine check`. Each strategy is a generator that yields once per tick."""
 
 from __future__ import annotations
 
@@ -7,19 +7,21 @@ from collections.abc import Iterator
 from itertools import repeat
 from random import Random
 
+from engine.resources.feed import MAX_PLAYERS, Change, for_player
 from engine.resources.keys import PAD_AXES, keys_meant_by
+from engine.resources.players import Players
 from engine.resources.window import Window
 from engine.runtime.app import App
 
-Hand = Iterator[None]
+Strategy = Iterator[None]
 Point = tuple[float, float]
 
-_MOOD_TICKS = 300
-"""How long the player favours the same keys."""
+_PHASE_TICKS = 300
+"""How long the fuzzer favours the same keys."""
 _TEXTS = ("a", "Q", "7", " ", "0", "-1", "Hello, world", "é", "將帥", "%s {} \\ '\"", "x" * 80)
 
 
-class RestlessPlayer:
+class InputFuzzer:
     """Holds, taps and chords the keys that the game has been seen to read, and clicks and drags."""
 
     def __init__(self, seed: int) -> None:
@@ -27,20 +29,23 @@ class RestlessPlayer:
         """Each name that the game reads, with the keys that were down when it first did."""
         self._random = Random(f"player {seed}")
         self._pointing = False
-        """Whether the mood is to leave the keys alone and be quick with the mouse."""
+        """Whether this phase is to leave the keys alone and be quick with the mouse."""
         self._names: list[str] = []
         """Those known that are for the keyboard or a gamepad's buttons."""
         self._untried: deque[str] = deque()
-        self._liking: dict[str, float] = {}
+        self._weights: dict[str, float] = {}
         self._trust: dict[str, float] = {}
         """Below 1 for a key that may have made the game quit."""
 
-    def sit_down(self, app: App) -> None:
-        """Begin a new run, knowing all that the earlier ones have taught."""
+    def attach(self, app: App) -> None:
+        """Begin a new run. What earlier runs have shown of the keys is kept."""
         self._app, self._input = app, app.input
         self._down: list[str] = []
         self._latest: list[str] = []
-        self._hands = [self._keys(rests=0.2), self._keys(rests=0.7), self._mouse(), self._dials()]
+        self._strategies = [self._keys(rests=0.2), self._keys(rests=0.7), self._mouse()]
+        self._strategies += [self._analog(), self._other_players()]
+        self._player = 0
+        """Whose input the running strategy makes."""
 
     def act(self, tick: int) -> None:
         """Make the input of the next tick."""
@@ -49,20 +54,38 @@ class RestlessPlayer:
             if not name.startswith("mouse_") and name not in PAD_AXES:
                 self._names.append(name)
                 self._untried.append(name)
-        if tick % _MOOD_TICKS == 0:
-            self._liking.clear()
+        if tick % _PHASE_TICKS == 0:
+            self._weights.clear()
             self._pointing = "mouse_left" in self.known and self._random.random() < 0.35
-        for hand in self._hands:
-            next(hand)
+        for strategy in self._strategies:
+            next(strategy)
         self._down = sorted(self._input.feed.merged.held)
         self._latest = sorted(self._input.feed.merged.pressed) or self._latest
 
-    def regret(self) -> None:
+    def avoid_latest_keys(self) -> None:
         """The game has quit, so be slow to press the latest keys again."""
         for key in self._latest:
             self._trust[key] = self._trust.get(key, 1) * (0.05 if len(self._latest) == 1 else 0.4)
 
-    def _keys(self, rests: float) -> Hand:
+    def _give(self, change: Change) -> None:
+        self._input.feed.queue(for_player(self._player, change))
+
+    def _other_players(self) -> Strategy:
+        """In a game that tells players apart: the others come, press keys, tilt sticks and go."""
+        while not self._input.local.players_read and not _asks_for_players(self._app):
+            yield from repeat(None, 20)
+        others = {n: (self._keys(0.4), self._analog()) for n in range(1, MAX_PLAYERS)}
+        while True:
+            playing = self._random.sample(sorted(others), self._random.randint(0, len(others)))
+            for _ in range(_PHASE_TICKS):
+                for self._player in playing:
+                    for strategy in others[self._player]:
+                        next(strategy)
+                self._player = 0
+                yield
+            self._input.feed.queue(for_player(self._random.choice(sorted(others)), ("leave",)))
+
+    def _keys(self, rests: float) -> Strategy:
         random = self._random
         while True:
             if self._untried:
@@ -84,8 +107,8 @@ class RestlessPlayer:
             return []
         if random.random() < 0.1:
             return self._trusted(random.sample(names, random.randint(1, min(len(names), 8))))
-        liking = [self._liking.setdefault(name, random.random() ** 2 + 0.02) for name in names]
-        chord = random.choices(names, liking, k=random.choice((1, 1, 1, 2, 2, 3)))
+        weights = [self._weights.setdefault(name, random.random() ** 2 + 0.02) for name in names]
+        chord = random.choices(names, weights, k=random.choice((1, 1, 1, 2, 2, 3)))
         return self._trusted([*self._context(chord[0]), *chord])
 
     def _context(self, name: str) -> list[str]:
@@ -96,17 +119,17 @@ class RestlessPlayer:
         keys = (self._random.choice(keys_meant_by(name)) for name in dict.fromkeys(names))
         return [key for key in keys if self._random.random() < self._trust.get(key, 1)]
 
-    def _hold(self, keys: list[str], ticks: int) -> Hand:
+    def _hold(self, keys: list[str], ticks: int) -> Strategy:
         one_by_one = self._random.random() < 0.3
         for key in keys:
-            self._input.feed.queue(("press", key))
+            self._give(("press", key))
             yield from repeat(None, one_by_one)
         yield from repeat(None, ticks)
         for key in keys:
-            self._input.feed.queue(("release", key))
+            self._give(("release", key))
         yield
 
-    def _mouse(self) -> Hand:
+    def _mouse(self) -> Strategy:
         random = self._random
         while True:
             if self._names and not self._pointing:
@@ -124,16 +147,16 @@ class RestlessPlayer:
             for stroke in [path] if random.random() < 0.6 else [[point] for point in path]:
                 yield from self._drag(keys, stroke)
 
-    def _drag(self, keys: list[str], path: list[Point]) -> Hand:
+    def _drag(self, keys: list[str], path: list[Point]) -> Strategy:
         """With one point it is a click, and with no keys a move."""
         width, height = self._app.world.resource(Window).size
         for index, (x, y) in enumerate(path):
-            self._input.feed.queue(("mouse", min(max(x, 0), width - 1), min(max(y, 0), height - 1)))
+            self._give(("mouse", min(max(x, 0), width - 1), min(max(y, 0), height - 1)))
             for key in keys if index == 0 else ():
-                self._input.feed.queue(("press", key))
+                self._give(("press", key))
             yield from repeat(None, self._duration() if self._random.random() < 0.04 else 1)
         for key in keys:
-            self._input.feed.queue(("release", key))
+            self._give(("release", key))
         yield
 
     def _point(self) -> Point:
@@ -160,7 +183,7 @@ class RestlessPlayer:
                 return round(float(x), 2), round(float(y), 2)
         return None
 
-    def _dials(self) -> Hand:
+    def _analog(self) -> Strategy:
         """Sticks, the wheel and typing. Whether a game reads the last two cannot be seen."""
         random = self._random
         while True:
@@ -169,13 +192,19 @@ class RestlessPlayer:
             if axes and random.random() < 0.5:
                 axis = random.choice(axes)
                 tilt = random.choice((0, 0, 0, 1, -1, round(random.uniform(-1, 1), 3)))
-                self._input.feed.queue(("tilt", axis, abs(tilt) if "trigger" in axis else tilt))
+                self._give(("tilt", axis, abs(tilt) if "trigger" in axis else tilt))
             elif random.random() < 0.5:
-                self._input.feed.queue(("wheel", random.choice((1, -1, 3, -3))))
+                self._give(("wheel", random.choice((1, -1, 3, -3))))
             else:
-                self._input.feed.queue(("text", random.choice(_TEXTS)))
+                self._give(("text", random.choice(_TEXTS)))
 
     def _duration(self) -> int:
         """Ticks: mostly a few, and now and then seconds."""
         longest = self._random.choices((2, 12, 60, 400), (30, 35, 29, 6))[0]
         return self._random.randint(1, longest)
+
+
+def _asks_for_players(app: App) -> bool:
+    """Whether one of the game's own systems takes `Players`."""
+    own = (system for entry, system in app.runner.bound.items() if entry.rank is None)
+    return any(system.asks_for(Players) for system in own)

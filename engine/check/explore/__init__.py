@@ -1,0 +1,1 @@
+"""Exploring a game for `engine check`, as Go-Explore and coverage-guided fuzzers do."""

@@ -1,0 +1,164 @@
+"""Finding what the player controls and which keys matter, by trying each key from a snapshot."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from itertools import combinations
+from typing import Any, NamedTuple
+
+from engine.ecs.world import World
+from engine.runtime.sources import is_built_in
+from engine.runtime.state import is_listed
+
+Point = tuple[float, float]
+Keys = tuple[str, ...]
+
+PROBE_TICKS = 8
+_MOST_WATCHED = 300
+"""Entities whose positions a probe compares. Those of the rarest kinds come first."""
+_MOST_MOVERS = 8
+_VELOCITIES = ("Velocity", "Gravity")
+
+
+class Outcome(NamedTuple):
+    """What holding some keys for `PROBE_TICKS` led to."""
+
+    checksum: int
+    paths: dict[Any, list[Point | None]]
+    """The position of each watched entity or resource, after each tick."""
+
+
+@dataclass
+class Controls:
+    """What is known of the keys while the game is in one combination of states."""
+
+    avatar: Any = None
+    """The component classes of the entity that the keys move, or the class of such a resource."""
+    step: float = 0
+    """How far it goes in `PROBE_TICKS`, which is the size of a cell."""
+    movers: dict[str, Point] = field(default_factory=dict)
+    """One key for each way of moving it, with the direction."""
+    commands: list[str] = field(default_factory=list)
+    """One key for each other effect."""
+    synonyms: set[str] = field(default_factory=set)
+    """Keys that did just what another does."""
+    idle: list[str] = field(default_factory=list)
+    """Keys that have done nothing so far."""
+    expansions: int = 0
+
+    def moves(self) -> Iterator[Keys]:
+        """Each moving key alone, and with each other one that is not its opposite."""
+        yield from ((key,) for key in self.movers)
+        for (one, a), (two, b) in combinations(self.movers.items(), 2):
+            if a[0] * b[0] + a[1] * b[1] > -0.7 * math.hypot(*a) * math.hypot(*b):
+                yield one, two
+
+    def learn(self, world: World, keys: list[str], probe: Callable[[Keys], Outcome]) -> None:
+        """Try the keys that are not yet understood. `probe` starts each from the same moment."""
+        known = {*self.movers, *self.commands, *self.synonyms}
+        unknown = [key for key in keys if key not in known]
+        if self.avatar is None:  # what looked like a command may have been a move that was blocked
+            unknown, self.commands = [*self.commands, *unknown], []
+        if not unknown:
+            return
+        kinds = {owner: _kinds(world, owner) for owner in watched(world)}
+        still = probe(())
+        tried = {key: probe((key,)) for key in (*self.movers, *self.commands, *unknown)}
+        self.idle = [key for key in unknown if tried[key].checksum == still.checksum]
+        active = [key for key in unknown if key not in self.idle]
+        owner = next((each for each in kinds if kinds[each] == self.avatar), None)
+        if self.avatar is None:
+            owner = _most_moved(still, [tried[key] for key in active])
+            self.avatar = kinds.get(owner)
+        for key in active:
+            self._classify(key, tried, still, owner)
+
+    def _classify(self, key: str, tried: dict[str, Outcome], still: Outcome, owner: Any) -> None:
+        path, rest = tried[key].paths.get(owner), still.paths.get(owner)
+        if path and rest and (shift := _steady_shift(path, rest)):
+            if len(self.movers) == _MOST_MOVERS or any(
+                tried[other].paths[owner] == path for other in self.movers
+            ):
+                self.synonyms.add(key)
+            else:
+                self.movers[key] = shift
+                self.step = sorted(math.hypot(*each) for each in self.movers.values())[0:2][-1]
+        elif any(tried[other].checksum == tried[key].checksum for other in self.commands):
+            self.synonyms.add(key)
+        else:
+            self.commands.append(key)
+
+
+def find_avatar(world: World, avatar: Any) -> Any:
+    """The entity, or the resource's class, that `Controls.avatar` describes; None if it is gone.
+
+    After a death or a new level it is another entity, and it may have gained or lost a component.
+    """
+    if avatar is None or isinstance(avatar, type):
+        return avatar
+    holders = world.data.store.context.holders
+    rarest = min((holders[kind] for kind in avatar if kind in holders), key=len, default=())
+    entities = world.data.entities
+    likeness = {entity: len(entities[entity].keys() ^ avatar) for entity in sorted(rarest)}
+    best = min(likeness, key=likeness.__getitem__, default=None)
+    return best if best is not None and likeness[best] <= len(avatar) // 3 else None
+
+
+def watched(world: World) -> list[Any]:
+    """The entities, and the classes of the game's resources, that could be the avatar."""
+    entities, resources = world.data.entities, world.data.resources.by_kind
+    archetypes = Counter(map(tuple, entities.values()))
+    rarest = sorted(entities, key=lambda entity: archetypes[tuple(entities[entity])])
+    own = [kind for kind in resources if is_listed(kind) and not is_built_in(kind)]
+    return [each for each in (*rarest[:_MOST_WATCHED], *own) if position(world, each) is not None]
+
+
+def position(world: World, owner: Any) -> Point | None:
+    """Where an entity or a resource is, by the first of its parts that has a place."""
+    data = world.data
+    if isinstance(owner, type):
+        return _place_of(data.resources.by_kind.get(owner))
+    parts = data.entities.get(owner, {})
+    for kind in sorted(parts, key=lambda kind: kind.__name__ != "Transform"):
+        if kind.__name__ not in _VELOCITIES and (point := _place_of(parts[kind])) is not None:
+            return point
+    return None
+
+
+def _place_of(part: Any) -> Point | None:
+    for name in ("position", "pos"):
+        part = getattr(part, name, part)
+    try:
+        x, y = part if type(part) is tuple else (part.x, part.y)
+        return (float(x), float(y)) if math.isfinite(x + y) else None
+    except (AttributeError, TypeError, ValueError):
+        return None
+
+
+def _kinds(world: World, owner: Any) -> Any:
+    return owner if isinstance(owner, type) else frozenset(world.data.entities[owner])
+
+
+def _most_moved(still: Outcome, outcomes: list[Outcome]) -> Any:
+    """What the most keys send in different directions; of equals, what responds first."""
+
+    def score(owner: Any) -> tuple[int, int]:
+        rest, paths = still.paths[owner], [each.paths[owner] for each in outcomes]
+        moved = [path for path in paths if _steady_shift(path, rest)]
+        delays = (next(n for n, at in enumerate(path) if at != rest[n]) for path in moved)
+        return len(set(map(tuple, moved))), -min(delays, default=0)
+
+    scores = {owner: score(owner) for owner in still.paths}
+    best = max(scores, key=scores.__getitem__, default=None)
+    return best if best is not None and scores[best][0] else None
+
+
+def _steady_shift(path: list[Point | None], rest: list[Point | None]) -> Point | None:
+    """How far a key took something from where it would have been, unless it removed it."""
+    end, usual = path[-1], rest[-1]
+    if end is None or usual is None or end == usual:
+        return None
+    return end[0] - usual[0], end[1] - usual[1]
