@@ -20,6 +20,7 @@ PROBE_TICKS = 8
 _MOST_WATCHED = 300
 """Entities whose positions a probe compares. Those of the rarest kinds come first."""
 _MOST_MOVERS = 8
+_CELL = 0.75
 _VELOCITIES = ("Velocity", "Gravity")
 
 
@@ -38,7 +39,7 @@ class Controls:
     avatar: Any = None
     """The component classes of the entity that the keys move, or the class of such a resource."""
     step: float = 0
-    """How far it goes in `PROBE_TICKS`, which is the size of a cell."""
+    """The size of a cell, from how far it goes in `PROBE_TICKS`."""
     movers: dict[str, Point] = field(default_factory=dict)
     """One key for each way of moving it, with the direction."""
     commands: list[str] = field(default_factory=list)
@@ -53,7 +54,7 @@ class Controls:
         """Each moving key alone, and with each other one that is not its opposite."""
         yield from ((key,) for key in self.movers)
         for (one, a), (two, b) in combinations(self.movers.items(), 2):
-            if a[0] * b[0] + a[1] * b[1] > -0.7 * math.hypot(*a) * math.hypot(*b):
+            if a[0] * b[0] + a[1] * b[1] > -0.7 * _length(a) * _length(b):
                 yield one, two
 
     def learn(self, world: World, keys: list[str], probe: Callable[[Keys], Outcome]) -> None:
@@ -73,19 +74,25 @@ class Controls:
         if self.avatar is None:
             owner = _most_moved(still, [tried[key] for key in active])
             self.avatar = kinds.get(owner)
+        rest = still.paths.get(owner, [None])
+        shifts = {key: _shift(each.paths.get(owner, [None]), rest) for key, each in tried.items()}
+        for key in self.movers:  # a wall may have cut it short before
+            self.movers[key] = max(self.movers[key], shifts[key] or (0, 0), key=_length)
         for key in active:
-            self._classify(key, tried, still, owner)
+            self._classify(key, tried, owner, shifts[key])
+        self.step = _CELL * max(map(_length, self.movers.values()), default=0)
 
-    def _classify(self, key: str, tried: dict[str, Outcome], still: Outcome, owner: Any) -> None:
-        path, rest = tried[key].paths.get(owner), still.paths.get(owner)
-        if path and rest and (shift := _steady_shift(path, rest)):
-            if len(self.movers) == _MOST_MOVERS or any(
-                tried[other].paths[owner] == path for other in self.movers
-            ):
+    def _classify(
+        self, key: str, tried: dict[str, Outcome], owner: Any, shift: Point | None
+    ) -> None:
+        # A key that did nothing at the start and now leaps, such as Restart, is not a way to move.
+        leaps = shift is not None and 0 < 2 * self.step < _length(shift)
+        if shift is not None and not (leaps and len(set(tried[key].paths[owner])) <= 2):
+            same = (tried[other].paths[owner] == tried[key].paths[owner] for other in self.movers)
+            if len(self.movers) == _MOST_MOVERS or any(same):
                 self.synonyms.add(key)
             else:
                 self.movers[key] = shift
-                self.step = sorted(math.hypot(*each) for each in self.movers.values())[0:2][-1]
         elif any(tried[other].checksum == tried[key].checksum for other in self.commands):
             self.synonyms.add(key)
         else:
@@ -147,7 +154,7 @@ def _most_moved(still: Outcome, outcomes: list[Outcome]) -> Any:
 
     def score(owner: Any) -> tuple[int, int]:
         rest, paths = still.paths[owner], [each.paths[owner] for each in outcomes]
-        moved = [path for path in paths if _steady_shift(path, rest)]
+        moved = [path for path in paths if _shift(path, rest)]
         delays = (next(n for n, at in enumerate(path) if at != rest[n]) for path in moved)
         return len(set(map(tuple, moved))), -min(delays, default=0)
 
@@ -156,7 +163,11 @@ def _most_moved(still: Outcome, outcomes: list[Outcome]) -> Any:
     return best if best is not None and scores[best][0] else None
 
 
-def _steady_shift(path: list[Point | None], rest: list[Point | None]) -> Point | None:
+def _length(shift: Point) -> float:
+    return math.hypot(*shift)
+
+
+def _shift(path: list[Point | None], rest: list[Point | None]) -> Point | None:
     """How far a key took something from where it would have been, unless it removed it."""
     end, usual = path[-1], rest[-1]
     if end is None or usual is None or end == usual:

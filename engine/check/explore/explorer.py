@@ -44,6 +44,7 @@ _LEAST_TICKS_APART = 3
 _LONGEST_HOLD = 600
 _RANDOM_TICKS = 120
 _VALUES_EVERY = 4
+_MOST_EXAMINED = 8
 _MOST_LEVELS = 12
 """A game that makes levels without end would otherwise always offer new places."""
 _SNAPSHOT_ENTITIES = 1_000_000
@@ -65,6 +66,7 @@ class Explorer:
         self._features = Features()
         self._controls: dict[tuple[Any, ...], Controls] = {}
         self._spent = dict.fromkeys(_SHARES, 0)
+        self._novelties: list[Cell] = []
         self._levels: set[int] = set()
         self._examine_at = self._barren_since = 0
         # Of the present run:
@@ -89,6 +91,7 @@ class Explorer:
             self._run_at_random()
         else:
             self._expand(frontiers[name])
+        self._examine_novelties()
         self._spent[name] += self._session.ticks_run - before
         for other in idle:  # it saves up no ticks while it has nothing to do
             due = self._spent[name] * _SHARES[other] // _SHARES[name]
@@ -192,7 +195,7 @@ class Explorer:
 
     def _run(self, cell: Cell, policy: Policy, *, hold: bool) -> bool:
         """Follow a policy from a cell, and keep what is new. Returns whether the game goes on."""
-        session, features = self._session, len(self._features)
+        session = self._session
         self._go_to(cell)
         place, progress, alive = cell.place, cell.progress, True
         waited, still, kept_at = 0, 0, -_LEAST_TICKS_APART
@@ -211,8 +214,10 @@ class Explorer:
                     waited, still, kept_at = 0, 0, number
             if hold and (waited >= _PATIENCE or still >= _STUCK):
                 break
-        if alive and (len(self._features) > features or session.ticks_run >= self._examine_at):
-            self._examine(cell if len(self._features) > features else None)
+        unexamined = self._novelties and not session.exact
+        if alive and (unexamined or session.ticks_run >= self._examine_at):
+            session.examine()
+            self._examine_at = session.ticks_run + 400 + len(session.app.world.data.entities)
         return alive
 
     def _step(self) -> bool:
@@ -233,15 +238,13 @@ class Explorer:
         self._avatar = None
         self._find_avatar(new_level=False)
 
-    def _examine(self, retrace_from: Cell | None) -> None:
-        """After something new, run those ticks again with every line traced."""
+    def _examine_novelties(self) -> None:
+        """Where something new was met: trace every line of the last ticks, and look closely."""
         session = self._session
-        session.examine()
-        self._examine_at = session.ticks_run + 400 + len(session.app.world.data.entities)
-        if retrace_from is not None and session.exact:
-            end = Cell(self._place(), 0, session.tick, session.cell, tuple(session.events))
-            session.retrace(retrace_from, end)
-        self._coverage.take_recent()
+        for cell in self._novelties[-_MOST_EXAMINED:] if session.exact else ():
+            session.retrace(cell)
+            session.examine()
+        self._novelties.clear()
 
     def _note_progress(self, *, values: bool) -> None:
         app, before = self._session.app, self._progress
@@ -277,6 +280,7 @@ class Explorer:
     def _keep(self, place: Place, *, first_of_its_kind: bool) -> None:
         cell = self._new_cell(place)
         self.archive.add(cell, first_of_its_kind=first_of_its_kind)
+        self._novelties += [cell] if first_of_its_kind else []
         self._barren_since = self._session.ticks_run
         if self._at is not None and (step := self._current_controls().step):
             self.map.mark(self._level, self._at, step, cell)

@@ -49,9 +49,8 @@ class Features:
         kind = type(owner)
         if kind not in self._fields:
             own = is_dataclass(kind) and is_listed(kind) and not is_built_in(kind)
-            self._fields[kind] = (
-                tuple(n for n in public_fields(kind) if n not in "xy") if own else ()
-            )
+            names = public_fields(kind) if own else ()
+            self._fields[kind] = tuple(name for name in names if name not in ("x", "y"))
         for name in self._fields[kind]:
             value = getattr(owner, name, None)
             if isinstance(value, str):

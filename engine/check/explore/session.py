@@ -15,6 +15,7 @@ from engine.runtime.app import App, inexact_state
 from engine.runtime.runner import Observer
 from engine.runtime.schedule import Scheduled, Stage
 
+_RETRACED_TICKS = 2
 _CHECK_EVERY = 8
 """Ticks from one run of the built-in `CHECK` systems to the next. The game's own always run."""
 
@@ -73,11 +74,10 @@ class Session(Observer):
         self.cell, self.events = cell, []
         self.coverage.take_recent()
 
-    def retrace(self, start: Cell, end: Cell) -> None:
-        """Run the ticks from a cell to a later one again, with every line traced."""
-        self.go_to(start)
-        self.coverage.thorough = True
-        self._catch_up(end.script(since=start))
+    def retrace(self, cell: Cell) -> None:
+        """Come to a cell from its parent again, with every line of the last few ticks traced."""
+        self.go_to(cell.parent or cell)
+        self._catch_up(cell.script(since=cell.parent or cell), thorough=_RETRACED_TICKS)
         self.coverage.thorough = False
 
     def step(self) -> bool:
@@ -108,7 +108,7 @@ class Session(Observer):
         run()
         self.running = None
 
-    def _catch_up(self, script: Script) -> None:
+    def _catch_up(self, script: Script, thorough: int = 0) -> None:
         changes = defaultdict(list)
         for tick, change in script.events:
             changes[tick].append(change)
@@ -119,4 +119,5 @@ class Session(Observer):
         while self.tick < script.ticks:
             for change in changes[self.tick]:
                 self.app.input.feed.apply(change)
+            self.coverage.thorough = script.ticks - self.tick <= thorough
             self.step()
