@@ -10,7 +10,7 @@ from engine.check.fuzzer import InputFuzzer
 from engine.check.jobs import Budget, Search, explore
 from engine.replay.setup import Setup
 
-CROWD = '''
+CROWD = """
 from engine import App, Rng, World, Stage
 from plugins import input, render
 from plugins.movement import Transform, Velocity
@@ -24,7 +24,7 @@ def fill(world: World, rng: Rng) -> None:
 def plugin(app: App) -> None:
     app.use(input, render)
     app.add(Stage.START, fill)
-'''
+"""
 SECONDS = 12
 
 
@@ -43,7 +43,9 @@ def measure() -> Iterator[Row]:
             rate = found.ticks / (process_time() - start)
             detail = f"{rate:,.0f} against {plain:,.0f} ticks a second"
             share = rate / plain
-            yield Row(f"Explore {title}", f"{share:.2f}x its speed", "0.33x", share >= 1 / 3, detail)
+            yield Row(
+                f"Explore {title}", f"{share:.2f}x its speed", "0.33x", share >= 1 / 3, detail
+            )
 
 
 def _plain_rate(setup: Setup, ticks: int = 1500) -> float:

@@ -46,7 +46,9 @@ def _compare(scene: str, app: App, target: float) -> Row:
         entity: {type(each).__name__: _as_plain(each) for each in own.values()}
         for entity, own in app.world.data.entities.items()
     }
-    times = in_turn(lambda: app.restore(app.snapshot()), lambda: deepcopy(entities), rounds=4, calls=3)
+    times = in_turn(
+        lambda: app.restore(app.snapshot()), lambda: deepcopy(entities), rounds=4, calls=3
+    )
     return faster(f"Snapshot and restore {scene}", times[0], times[1], target)
 
 

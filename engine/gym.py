@@ -151,7 +151,9 @@ class GameEnv(gymnasium.Env[Any, Any]):
         app.world.resource(Outside).sealed = True
         if record is not None:
             options = {name: _as_typed(value) for name, value in self._options.items()}
-            self._recorder = Recorder(app, Setup(str(self._game.path), options, seed, 60), Path(record))
+            self._recorder = Recorder(
+                app, Setup(str(self._game.path), options, seed, 60), Path(record)
+            )
         self._game.install(app, self._options)
         app.step(0)
         self._held, self._trial, self._start = frozenset(), [], None

@@ -41,7 +41,9 @@ def parameters_of(value: Any) -> Parameters | None:
 
 def members_of(kind: type) -> dict[str, Any]:
     """With the fields of a dataclass, and what `__init__` assigns."""
-    own = [base for base in kind.__mro__ if base.__module__.startswith(("engine", "plugins", "games"))]
+    own = [
+        base for base in kind.__mro__ if base.__module__.startswith(("engine", "plugins", "games"))
+    ]
     members: dict[str, Any] = dict.fromkeys(getattr(kind, "__dataclass_fields__", ()))
     for base in reversed(own):
         members |= dict.fromkeys(getattr(base, "__annotations__", ()))

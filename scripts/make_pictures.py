@@ -95,6 +95,7 @@ def inspector() -> Surface:
     loop.mouse = at.x, at.y
     tool.handle(pygame.Event(pygame.MOUSEBUTTONDOWN, button=pygame.BUTTON_LEFT))
     tool.draw(frame)
+    tool.draw_panels(frame)
     return frame
 
 

@@ -75,7 +75,13 @@ def _pages_in(links: str) -> list[tuple[str, str]]:
 
 def _public_modules() -> list[str]:
     plugins = (file.parent.name for file in sorted(ROOT.glob("plugins/*/__init__.py")))
-    return ["engine", "engine.testing", "engine.tools", "engine.gym", *(f"plugins.{p}" for p in plugins)]
+    return [
+        "engine",
+        "engine.testing",
+        "engine.tools",
+        "engine.gym",
+        *(f"plugins.{p}" for p in plugins),
+    ]
 
 
 def _examples() -> list[Path]:

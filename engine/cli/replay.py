@@ -68,6 +68,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--to", type=count, dest="last", metavar="TICK", help="the last tick in the GIF")
     add("--speed", type=_factor, default=1, metavar="X", help="of the window or GIF (default: 1)")
     add("--scale", type=_factor, default=1, metavar="X", help="of the GIF (default: 1)")
+    add("--renderer", choices=("auto", "gpu", "cpu"), default="auto", help="(default: auto)")
     add("--game", metavar="GAME", help="where the game is, if it was renamed")
     return parser
 
@@ -117,7 +118,7 @@ def _show(recording: Replay, flags: argparse.Namespace) -> int:
     print(KEYS, file=sys.stderr)  # a narrow window has no room for them
     while True:
         with Player(recording, flags.game) as player:
-            viewer = Viewer(player, report, flags.first)
+            viewer = Viewer(player, report, flags.first, flags.renderer)
             viewer.speed = flags.speed
             viewer.run()
         if not viewer.again:

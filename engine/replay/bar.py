@@ -3,6 +3,7 @@
 import pygame
 
 from engine.replay.player import Player
+from engine.resources.window import Window
 
 KEYS = "Space pause    Left/Right step (Shift: 5 s)    Up/Down speed    R restart    H hide"
 _HEIGHT, _MARGIN, _TRACK = 34, 10, 6
@@ -17,14 +18,18 @@ class Bar:
     def __init__(self) -> None:
         pygame.font.init()
         self._font = pygame.Font(None, 20)
+        self._frame_height = 0
 
     def draw(self, frame: pygame.Surface, player: Player, pace: str, problem: str) -> None:
         keys, ticks = player.app.input, player.replay.ticks
-        if keys.mouse != (0, 0):
+        self._frame_height = frame.height
+        scale = frame.width / player.app.world.resource(Window).width  # pixel art is enlarged
+        mouse = keys.mouse[0] * scale, keys.mouse[1] * scale
+        if mouse != (0, 0):
             pressing = any(name.startswith("mouse_") for name in keys.feed.merged.held)
-            pygame.draw.circle(frame, "black", keys.mouse, 8, 0 if pressing else 4)
+            pygame.draw.circle(frame, "black", mouse, 8, 0 if pressing else 4)
             pygame.draw.circle(
-                frame, _DONE if pressing else "white", keys.mouse, 7, 0 if pressing else 2
+                frame, _DONE if pressing else "white", mouse, 7, 0 if pressing else 2
             )
 
         width, top = frame.get_width(), frame.get_height() - _HEIGHT
@@ -42,9 +47,9 @@ class Bar:
             frame.blit(self._strip(width, _BAD, problem[:300])[0], (0, top - _HEIGHT))
         pygame.draw.circle(frame, _BRIGHT, (done, top + _TRACK // 2), _TRACK)
 
-    def covers(self, y: float, height: int) -> bool:
-        """Whether a click at this height of the frame is on the bar."""
-        return y >= height - _HEIGHT - _TRACK
+    def covers(self, part: float) -> bool:
+        """Whether a click this far down the frame, from 0 to 1, is on the bar."""
+        return part * self._frame_height >= self._frame_height - _HEIGHT - _TRACK
 
     def _strip(self, width: int, color: str, text: str) -> tuple[pygame.Surface, int]:
         """A strip with this text, and the width that the text takes."""

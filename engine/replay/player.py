@@ -118,10 +118,11 @@ class Player(Observer):
         self._expected, self._differs_at = dict(bookmark.expected), None
 
     def restart(self) -> None:
-        """Go back to before `START`, in a new `app`."""
+        """Go back to just after `START`, in a new `app`."""
         self.app.close()
         self._open_app()
         self.tick, self._differs_at = 0, None
+        self.step()
 
     def is_as_recorded(self) -> bool:
         """False if this tick has a checksum, and the state does not give it."""

@@ -26,8 +26,14 @@ class Viewer(Loop):
     Each error goes to `report` when it happens. It rushes through the ticks before `first`.
     """
 
-    def __init__(self, player: Player, report: Callable[[Exception], None], first: int = 0) -> None:
-        super().__init__(player.app)
+    def __init__(
+        self,
+        player: Player,
+        report: Callable[[Exception], None],
+        first: int = 0,
+        renderer: str = "auto",
+    ) -> None:
+        super().__init__(player.app, renderer=renderer)
         self.player = player
         self.problem = ""
         """A line on the latest error."""
@@ -103,7 +109,7 @@ class _Controls(Tool):
         viewer = self._viewer
         (x, y), (width, height) = viewer.mouse, viewer.app.world.resource(Window).size
         if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
-            self._dragging = self._shown and self._bar.covers(y, height)
+            self._dragging = self._shown and self._bar.covers(y / height)
         elif event.type == pygame.MOUSEBUTTONUP:
             self._dragging = False
         if self._dragging and event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEMOTION):
@@ -120,7 +126,7 @@ class _Controls(Tool):
         self._viewer.frozen = True
         return True
 
-    def draw(self, frame: pygame.Surface) -> None:
+    def draw_panels(self, frame: pygame.Surface) -> None:
         viewer = self._viewer
         pace = "end" if viewer.over else "paused" if viewer.paused else f"{viewer.speed:g}x"
         self._bar.draw(frame, viewer.player, pace, viewer.problem)

@@ -228,10 +228,6 @@ class App:
         self.runner.run(Stage.DRAW)
         canvas.finish()
 
-    def _draw(self, target: Surface | GpuFrame | None, alpha: float) -> Surface:
-        self.draw(target, alpha)
-        return self.world.resource(Canvas).surface
-
     def _adopt(self) -> None:
         if not self._adopted:
             self.runner.adopt(self.schedule())

@@ -80,7 +80,7 @@ class Watcher(Tool):
     def visible(self) -> bool:
         return bool(self._error) or monotonic() < self._notice_ends
 
-    def draw(self, frame: pygame.Surface) -> None:
+    def draw_panels(self, frame: pygame.Surface) -> None:
         if self._error:
             text = self._error.replace(f"{Path.cwd()}/", "") + "\n\nSave a fix to go on."
             self._banner(frame, text, (120, 20, 30))

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from engine import World
 from engine.gym import GameEnv
 from games.maze import Phase, Token
-
 from plugins.movement import Transform
 
 MAZE_SEED, CELL, STEP_LIMIT = 3, 50, 60

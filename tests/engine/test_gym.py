@@ -86,7 +86,9 @@ def test_a_reset_is_the_start_of_that_seed_and_uses_a_snapshot_if_it_can(
     assert len(set(seen)) == apps
 
 
-@pytest.mark.parametrize("vector", [gymnasium.vector.SyncVectorEnv, gymnasium.vector.AsyncVectorEnv])
+@pytest.mark.parametrize(
+    "vector", [gymnasium.vector.SyncVectorEnv, gymnasium.vector.AsyncVectorEnv]
+)
 def test_it_works_in_a_vector_of_environments(project, vector):
     project.game()
     envs = vector([make, make])

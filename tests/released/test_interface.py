@@ -1,11 +1,13 @@
 """No released name, parameter or flag disappears."""
 
+import inspect
 import json
 from importlib import import_module
 from pathlib import Path
 
 import pytest
 
+from engine import App
 from scripts.interface import flags_of, members_of, parameters_of
 
 RELEASES = sorted(Path(__file__).parent.glob("*/interface.json"))
@@ -38,6 +40,15 @@ def broken_calls(old, new):
         yield f"{name} is new, and required"
 
 
+def is_system(value, module):
+    """The world fills a system's parameters, so what counts is that it can still be run."""
+    if not module.startswith("plugins.") or not inspect.isfunction(value):
+        return False
+    with App() as app:
+        app.use(import_module(module))
+        return any(entry.system is value for entry in app.schedule())
+
+
 def breaks(names):
     for path, old in names.items():
         module, _, rest = path.partition(":")
@@ -48,7 +59,8 @@ def breaks(names):
         value = getattr(import_module(module), name)
         if member and member not in members_of(value) and not hasattr(value, member):
             yield f"{path} is gone"
-        elif old is not None and path not in NOT_MADE_BY_GAMES:
+        elif old is not None and path not in NOT_MADE_BY_GAMES and not is_system(value, module):
+            old = [parameter for parameter in old if parameter[0][0] != "_"]
             new = parameters_of(getattr(value, member) if member else value) or []
             yield from (f"{path}: {reason}" for reason in broken_calls(old, new))
 

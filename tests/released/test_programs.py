@@ -24,7 +24,8 @@ for file in map(Path, sys.argv[1:]):
         player.play()
         player.app.screenshot()
     print(file.name, player.compared)
-sources = [m.__file__ for name, m in sys.modules.items() if name.startswith(("games.", "examples."))]
+ours = ("games.", "examples.")
+sources = [module.__file__ for name, module in sys.modules.items() if name.startswith(ours)]
 assert sources and all(Path(source).is_relative_to(Path.cwd()) for source in sources), sources
 """
 

@@ -48,6 +48,8 @@ class Cell:
     events: tuple[Event, ...]
     """The input since the parent."""
     snapshot: Snapshot | None = None
+    untried: list[tuple[str, ...]] | None = None
+    """The moves that are still to be tried from here, once it has been expanded."""
 
     def script(self, since: Cell | None = None) -> Script:
         """The input that leads here, from the start or from an ancestor."""
@@ -70,8 +72,9 @@ class Frontier:
     def __len__(self) -> int:
         return len(self._heap)
 
-    def push(self, cell: Cell) -> None:
-        entry = self._expanded[self._group(cell)], self._rank(cell), -next(self._serials), cell
+    def push(self, cell: Cell, *, oldest: bool = False) -> None:
+        age = next(self._serials) * (1 if oldest else -1)
+        entry = self._expanded[self._group(cell)], self._rank(cell), age, cell
         heapq.heappush(self._heap, entry)
 
     def pop(self) -> Cell:

@@ -49,7 +49,7 @@ _MOST_LEVELS = 12
 """A game that makes levels without end would otherwise always offer new places."""
 _SNAPSHOT_ENTITIES = 1_000_000
 """The total of all the snapshots kept, each counted as 300 entities at least."""
-_SHARES = {"places": 5, "progress": 2, "random": 3}
+_SHARES = {"places": 6, "progress": 2, "random": 2}
 
 
 class GoalReachedError(Exception):
@@ -103,18 +103,27 @@ class Explorer:
         cell = frontier.pop()
         if not self.archive.is_current(cell):
             return
+        if cell.untried is None:
+            cell.untried = self._moves_from(cell)
+        known = self.archive.size
+        while cell.untried and self.archive.size == known:  # depth first: a new cell goes next
+            self._run(cell, partial(self._hold, cell.untried.pop()), hold=True)
+        if cell.untried:
+            frontier.push(cell, oldest=True)
+
+    def _moves_from(self, cell: Cell) -> list[Keys]:
+        """The last is to be tried first."""
         self._go_to(cell)
         controls = self._current_controls()
         controls.expansions += 1
-        learning = controls.expansions.bit_count() == 1 or controls.avatar is None
-        if learning and (controls.expansions < 64 or controls.expansions.bit_count() == 1):
+        number = controls.expansions
+        if learning := number.bit_count() == 1 or (controls.avatar is None and number < 64):
             self._learn(cell, controls)
         moves = list(controls.moves())
         self._random.shuffle(moves)
-        if learning or self._random.random() < 0.02:
-            moves[:0] = [(key,) for key in controls.commands]
-        for keys in (tuple(controls.idle), *moves):  # the first waits, and may open a door
-            self._run(cell, partial(self._hold, keys), hold=True)
+        commands = controls.commands if learning or self._random.random() < 0.02 else ()
+        waiting = tuple(controls.idle)  # with the keys that may open a door just here
+        return [waiting, *moves, *((key,) for key in commands)]
 
     def _run_at_random(self) -> None:
         archive, random = self.archive, self._random

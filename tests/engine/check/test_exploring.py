@@ -70,7 +70,9 @@ def test_it_fetches_the_key_walks_back_to_the_door_and_leaves_a_replay(project):
     assert done.status == 0 and "reached Phase.WON" in done.out, done
     assert "matches" in project.engine("replay", "won.replay", "--headless").out
     picture = pygame.image.load("map.png")
-    assert picture.get_at((125, 15)).g > 0 and picture.get_at((115, 75)).g == 0  # the key; the vault
+    assert (
+        picture.get_at((125, 15)).g > 0 and picture.get_at((115, 75)).g == 0
+    )  # the key; the vault
 
 
 @pytest.mark.slow
@@ -90,7 +92,9 @@ def test_a_fault_deep_in_the_game_gives_a_replay_from_tick_0(project):
 
 def test_a_goal_out_of_reach_fails_and_the_lines_that_never_ran_are_listed(project):
     project.game(DUNGEON)
-    done = project.engine("check", "game.py", "--reach", "Phase.SECRET", "--seconds", 1, "--jobs", 1)
+    done = project.engine(
+        "check", "game.py", "--reach", "Phase.SECRET", "--seconds", 1, "--jobs", 1
+    )
     assert done.status == 1 and "did not reach Phase.SECRET" in done.out
     lines = Path("game.py").read_text().splitlines()
     spans = re.findall(r"(\d+)(?:-(\d+))?", re.search(r"game\.py: (.*)", done.out)[1])

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import pytest
 
 from engine import App, Input, Query, Stage, World
-from engine.check.leaks import LeakDetector
 from engine.check.fuzzer import InputFuzzer
+from engine.check.leaks import LeakDetector
 from engine.check.script import Script, in_words
 from engine.check.shrinking import shrink
 from engine.testing import click

@@ -42,7 +42,9 @@ def units(world):
     return [world.get(world.spawn(Unit(n, team=team)), Unit) for n, team in enumerate([*Team] * 2)]
 
 
-@pytest.mark.parametrize("clone", [copy.copy, copy.deepcopy, lambda u: pickle.loads(pickle.dumps(u))])
+@pytest.mark.parametrize(
+    "clone", [copy.copy, copy.deepcopy, lambda u: pickle.loads(pickle.dumps(u))]
+)
 def test_a_copy_equals_the_original(clone):
     unit = Unit(4, level=Level.HIGH, tint=(1, 2, 3))
     assert (unit.lives, unit.name) == (3, "anon")
@@ -70,7 +72,9 @@ def test_an_int_never_wraps(value):
     ],
 )
 def test_a_swap_swaps(world, statement, expected):
-    points = [world.get(world.spawn(Transform(*each)), Transform) for each in ((1, 2, 3), (5, 4, 6))]
+    points = [
+        world.get(world.spawn(Transform(*each)), Transform) for each in ((1, 2, 3), (5, 4, 6))
+    ]
     (at,) = world.batch(Transform)
     exec(statement, {"at": at, "m": at.x < at.y})
     assert [(each.x, each.y, each.angle) for each in points] == expected
@@ -128,7 +132,8 @@ def test_unpacking_a_plain_component_from_a_batch_is_explained(world):
 
 
 @pytest.mark.parametrize(
-    "remove", [lambda e: esper.delete_entity(e, immediate=True), lambda e: esper.remove_component(e, Pack)]
+    "remove",
+    [lambda e: esper.delete_entity(e, immediate=True), lambda e: esper.remove_component(e, Pack)],
 )
 def test_a_loop_skips_what_espers_own_functions_remove_meanwhile(world, remove):
     first, second, third = (world.spawn(Pack()) for _ in range(3))

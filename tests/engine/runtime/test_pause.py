@@ -40,7 +40,7 @@ def game(app):
 def test_the_world_stands_still_with_the_plugins_that_others_pull_in(game):
     game.use(physics, tween, timers, particles)
     game.world.spawn(Transform(), Velocity(60, 0), Collider(4), Lifetime(1), Timer(1))
-    game.world.spawn(Transform(0, 99), Velocity(60, 0), Body())
+    game.world.spawn(Transform(0, 99), Velocity(60, 0), Body(5))
     game.world.spawn(Transform(), Tween(Transform, {"y": 9}, 1))
     game.world.send(Burst(0, 0))
     game.step(5)
