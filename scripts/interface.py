@@ -10,6 +10,7 @@ import json
 import re
 import sys
 from contextlib import redirect_stdout, suppress
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -39,6 +40,7 @@ def parameters_of(value: Any) -> Parameters | None:
     return [(p.name, p.kind.name, p.default is not p.empty) for p in listed]
 
 
+@cache
 def members_of(kind: type) -> dict[str, Any]:
     """With the fields of a dataclass, and what `__init__` assigns."""
     own = [

@@ -42,7 +42,7 @@ def find_desync(app: App, ticks: int, give_input: GiveInput, every: int = 1) -> 
             app.world.data.resources.drop_caches()
             for again in range(first, tick + 1):
                 if not _steps_again(app, again, give_input) or checksum() != sums[again]:
-                    return Desync(first, again)
+                    return Desync(first, tick)
         snapshots.pop(tick - ROLLBACK_TICKS, None)
         if (tick + 1 + ROLLBACK_TICKS) % every == 0 or tick < ROLLBACK_TICKS:
             snapshots[tick + 1] = app.snapshot()
@@ -66,10 +66,10 @@ def explain_desync(app: App, desync: Desync, give_input: GiveInput) -> str:
     differing = (one[0] for one, two in zip_longest(*traces) if one and one != two)
     culprit = next((entry.label for entry in differing), "a system")
     return (
-        f"{culprit} keeps state that a snapshot misses: tick {desync.last} went differently after "
-        "a rollback, so saving anywhere and online play would go wrong. Look for a variable of a "
-        "closure, module or Processor, an iterator, or a Transient or Cache that decides what "
-        "happens, and move it into a component or resource"
+        f"{culprit} keeps state that a snapshot misses: ticks {desync.first} to {desync.last} went "
+        "differently after a rollback, so saving anywhere and online play would go wrong. Look for "
+        "a variable of a closure, module or Processor, an iterator, or a Transient or Cache that "
+        "decides what happens, and move it into a component or resource"
     )
 
 

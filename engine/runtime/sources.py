@@ -11,7 +11,7 @@ _ROOT = Path(__file__).resolve().parents[2]
 
 def is_built_in(definition: Any) -> bool:
     """Whether a class or function belongs to the engine or to a built-in plugin."""
-    name = getattr(definition, "__module__", None) or ""
+    name = str(getattr(definition, "__module__", ""))
     package = name.partition(".")[0]
     if package not in ("engine", "plugins") or name.startswith("engine._bundled."):
         return False

@@ -57,7 +57,7 @@ def breaks(names):
             yield f"{path} is not exported"
             continue
         value = getattr(import_module(module), name)
-        if member and member not in members_of(value) and not hasattr(value, member):
+        if member and not hasattr(value, member) and member not in members_of(value):
             yield f"{path} is gone"
         elif old is not None and path not in NOT_MADE_BY_GAMES and not is_system(value, module):
             old = [parameter for parameter in old if parameter[0][0] != "_"]

@@ -6,7 +6,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import Any, NamedTuple
 
 from engine.ecs.world import World
@@ -75,19 +75,27 @@ class Controls:
             owner = _most_moved(still, [tried[key] for key in active])
             self.avatar = kinds.get(owner)
         rest = still.paths.get(owner, [None])
-        shifts = {key: _shift(each.paths.get(owner, [None]), rest) for key, each in tried.items()}
+        shifts = {
+            key: self._move(each.paths.get(owner, [None]), rest) for key, each in tried.items()
+        }
         for key in self.movers:  # a wall may have cut it short before
             self.movers[key] = max(self.movers[key], shifts[key] or (0, 0), key=_length)
         for key in active:
             self._classify(key, tried, owner, shifts[key])
         self.step = _CELL * max(map(_length, self.movers.values()), default=0)
 
+    def _move(self, path: list[Point | None], rest: list[Point | None]) -> Point | None:
+        """None for a leap that is far longer than any known move, as on a restart or a death."""
+        for points in (path, rest):
+            known = [point for point in (rest[0], *points) if point is not None]
+            if any(0 < 2 * self.step < math.dist(*pair) for pair in pairwise(known)):
+                return None
+        return _shift(path, rest)
+
     def _classify(
         self, key: str, tried: dict[str, Outcome], owner: Any, shift: Point | None
     ) -> None:
-        # A key that did nothing at the start and now leaps, such as Restart, is not a way to move.
-        leaps = shift is not None and 0 < 2 * self.step < _length(shift)
-        if shift is not None and not (leaps and len(set(tried[key].paths[owner])) <= 2):
+        if shift is not None:
             same = (tried[other].paths[owner] == tried[key].paths[owner] for other in self.movers)
             if len(self.movers) == _MOST_MOVERS or any(same):
                 self.synonyms.add(key)
