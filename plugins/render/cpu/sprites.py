@@ -35,7 +35,7 @@ class _Looks:
         zoom = view.zooms(styles.hud)
         self.exact_size: Floats = styles.size * zoom[:, None]
         self.bleed = styles.tiled and view.angle % 90 != 0
-        self.size = np.maximum(nearest(self.exact_size.clip(max=4 * MAX_REACH)), 1)
+        self.size = np.maximum(nearest(np.fmin(self.exact_size, 4 * MAX_REACH, dtype=float)), 1)
         self.tint = styles.tint.copy()
         self.tint[:, 3] = nearest(nearest(styles.tint[:, 3] * (_LEVELS / 255)) * (255 / _LEVELS))
         self.flash = nearest(styles.flash * _LEVELS)
