@@ -35,9 +35,10 @@ class _Looks:
         zoom = view.zooms(styles.hud)
         self.exact_size: Floats = styles.size * zoom[:, None]
         self.bleed = styles.tiled and view.angle % 90 != 0
-        self.size = np.maximum(nearest(np.fmin(self.exact_size, 4 * MAX_REACH, dtype=float)), 1)
+        self.size = np.maximum(nearest(np.fmin(self.exact_size, 4 * MAX_REACH)), 1)
         self.tint = styles.tint.copy()
-        self.tint[:, 3] = nearest(nearest(styles.tint[:, 3] * (_LEVELS / 255)) * (255 / _LEVELS))
+        level = nearest(styles.tint[:, 3].astype(float) * (_LEVELS / 255))
+        self.tint[:, 3] = nearest(level.astype(float) * (255 / _LEVELS))
         self.flash = nearest(styles.flash * _LEVELS)
         reach = styles.reach * zoom
         self.reach = np.where((reach < MAX_REACH) & (self.tint[:, 3] > 0), reach + 1, np.nan)
