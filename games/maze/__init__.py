@@ -21,7 +21,10 @@ def plugin(app: App) -> None:
     if profile and "seed" in profile:
         app.world.resource(Rng).seed(profile["seed"])
     level, file = app.world.run(choose_level)
-    app.insert(level, file, Window(*level.size, "Maze", background=(255, 255, 255)), Phase.PLAYING)
+    width, height = level.size
+    app.insert(
+        level, file, Window(width, height, "Maze", background=(255, 255, 255)), Phase.PLAYING
+    )
     app.insert(
         Actions(
             **player.ARROWS,

@@ -43,7 +43,7 @@ def spawn_token(world: World, level: Level) -> None:
         Polygon.regular(5, level.radius, angle=-36, color=BLUE, layer=1),
     )
     if level.movement == "glide":
-        world.add(token, KeyMovement(GLIDE * level.radius, **ARROWS))
+        world.add(token, KeyMovement(GLIDE * level.radius, player=None, **ARROWS))
     world.run(make_room)
 
 

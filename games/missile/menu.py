@@ -140,12 +140,13 @@ def _menu(options: Options, profile: Profile, focus: str) -> Menu:
     speed, turn_rate = _usual(options.survive)
     speed = speed if options.speed is None else options.speed
     turn_rate = turn_rate if options.turn_rate is None else options.turn_rate
-    rates = [_spelt(each) for each in sorted({*TURN_RATES, turn_rate} - {None})]
+    given = [] if turn_rate is None else [turn_rate]
+    rates = [_spelt(each) for each in sorted({*TURN_RATES, *given})]
     rates += [] if options.survive else [NO_LIMIT]
     counts = sorted({*(SALVOS if options.survive else SWARMS), options.count})
     fastest = max(600 if options.survive else 2000, speed)
     return Menu(
-        Title("Missile"),
+        Title("Paused"),
         Choice("Mode", MODES, int(options.survive)),
         Slider("Speed", speed, low=min(50, speed), high=fastest, step=10),
         Choice("Turn rate", rates, rates.index(_spelt(turn_rate))),

@@ -56,7 +56,8 @@ def index_walls(walls: Floats) -> Obstacles:
     half = along[wall] / (2 * pieces[wall, None])
     centres = ends[wall, 0] + (2 * piece[:, None] + 1) * half
     box, cell = _cells_of_boxes(grid, centres, abs(half) + reach[wall, None] + size * 1e-6)
-    cell, members = np.divmod(np.unique(cell * len(walls) + wall[box]), len(walls))
+    pairs = np.sort(cell * len(walls) + wall[box])
+    cell, members = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], len(walls))
     starts = np.searchsorted(cell, np.arange(columns * rows + 1))
     return grid._replace(starts=starts, members=members)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from engine import Cache, Entity, LruCache, World
+from engine import Cache, Entity, LruCache, Time, World
 from plugins.collision import Segments, wall_segments
 from plugins.navigation.components import Point
 from plugins.navigation.corners import Corners, find_corners
@@ -25,6 +25,7 @@ from plugins.navigation.search import (
 
 _WALLS_KEPT = 1_000_000  # in all the roadmaps of a world
 _CORNERS_KEPT = 1_000_000  # in all its shortest-path trees
+_WALLS_PER_UNIT = 3  # of `Roadmaps.load`
 _FIRST_BUDGET = 500  # corners
 _OVERHEAD = 2000  # what a small roadmap or tree counts as, which limits their number
 
@@ -111,7 +112,7 @@ class Roadmaps(Cache):
         self._roadmaps: LruCache[tuple[int, float], Roadmap] = LruCache(
             _WALLS_KEPT, lambda roadmap: len(roadmap) + 10 * _OVERHEAD
         )
-        self._walls_indexed = 0
+        self._second = self._walls_indexed = 0
 
     @classmethod
     def create(cls, world: World) -> Self:
@@ -122,7 +123,7 @@ class Roadmaps(Cache):
         segments = wall_segments(self._world)
         if segments is not self._segments:
             self._segments, self._layouts = segments, {(): _layout(segments, ())}
-            self.owners = set(np.unique(segments.owners).tolist())
+            self.owners = set(segments.owners.tolist())
         return self._layouts[()].checksum
 
     def roadmap(self, radius: float, ignoring: tuple[Entity, ...] = ()) -> Roadmap | None:
@@ -136,18 +137,21 @@ class Roadmaps(Cache):
         return self._roadmaps.get((layout.checksum, radius), lambda _: self._build(layout, radius))
 
     def expect(self, work: int) -> None:
-        """Have the kernels compiled if `work`, a number of walls or the like, is large."""
+        """Have the kernels compiled if `work` is large. They are compiled from 1,000 on."""
         if len(self.load) < min(work, _OVERHEAD):
             self.load = np.empty(min(work, _OVERHEAD), bool)
 
     def _build(self, layout: Layout, radius: float) -> Roadmap:
-        self._walls_indexed += len(layout.walls)  # a small map that keeps changing is much work too
-        self.expect(self._walls_indexed)
+        # Count the walls indexed in each second: a small map that keeps changing is much work too.
+        if (second := int(self._world.resource(Time).elapsed)) != self._second:
+            self._second, self._walls_indexed = second, 0
+        self._walls_indexed += len(layout.walls)
+        self.expect(self._walls_indexed // _WALLS_PER_UNIT)
         return Roadmap(layout, radius, self)
 
 
 def _layout(segments: Segments, ignoring: tuple[Entity, ...]) -> Layout:
-    walls = np.column_stack((segments.ends, segments.widths / 2, segments.one_way))
+    walls: Floats = np.column_stack((segments.ends, segments.widths / 2, segments.one_way))
     if ignoring:
         walls = walls[~np.isin(segments.owners, ignoring)]
     walls = walls[np.lexsort(walls.T)] + 0.0  # adding 0 turns -0.0 into 0.0

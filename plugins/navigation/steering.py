@@ -67,7 +67,7 @@ def navigate(
     roadmaps.expect(2 * len(step))
     due = _due(agents, notes, span, step, roadmaps.refresh(), time)
     if len(due):
-        _plan(_Agents(*(field[due] for field in agents)), notes, roadmaps)
+        _plan(_Agents._make(field[due] for field in agents), notes, roadmaps)
     # Without a collider to stop it at a wall, an entity keeps to the line that was checked.
     follows = (notes._corner.whole[span] == _IN_SIGHT) & (agents.radius > 0)
     dx = np.where(follows, agents.target_x, notes._way_x.whole[span]) - agents.x
@@ -79,7 +79,16 @@ def navigate(
 
     solid = np.flatnonzero(agents.radius) if not agents.radius.all() else slice(None)
     if len(agents.radius[solid]) > 1:
-        fields = agents.x, agents.y, dx, dy, step, agents.radius, agents.crowd, to_go
+        fields: tuple[Any, ...] = (
+            agents.x,
+            agents.y,
+            dx,
+            dy,
+            step,
+            agents.radius,
+            agents.crowd,
+            to_go,
+        )
         moves = keep_apart(*(field[solid] for field in fields))
         dx[solid], dy[solid] = _limited(*moves, step[solid])
     velocity.x, velocity.y = dx / time.dt, dy / time.dt

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 from random import Random
 
 import pygame
 
-from engine import Events, Input, Window, World
+from engine import Events, Input, Time, Window, World
 from plugins.input import MouseClicked
 from plugins.render import Pen
 from plugins.ui import Focus, Theme
@@ -39,7 +40,10 @@ def draw_gallery(
 ) -> None:
     """Draw each picture with its name and best time."""
     mouse, busy = world.resource(Input).mouse, world.resource(Focus).pointer
-    for choice, (x, y, side, _) in _cards(level, window):
+    # The pictures come one per tick, so that making them does not delay the first frame.
+    for choice, (x, y, side, _) in islice(
+        _cards(level, window), max(world.resource(Time).tick - 1, 0)
+    ):
         if choice is CHOICES[0]:
             heading = "Draw your own maze above, or race through one of these"
             pen.text(heading, x, y - 38, size=18, color=theme.text, hud=True)

@@ -8,7 +8,6 @@ from engine import AutoResource, Events, Query, Time, World
 from plugins.collision import Wall
 from plugins.input import Actions
 from plugins.movement import Transform
-from plugins.navigation import find_path
 from plugins.render import Pen
 from plugins.ui import Focus
 
@@ -75,6 +74,8 @@ def _way_out(start: Point, level: Level, world: World) -> tuple[Point, ...]:
 
 
 def _shortest(start: Point, level: Level, world: World) -> tuple[Point, ...]:
+    from plugins.navigation import find_path  # here, so that the game starts sooner
+
     goals = sorted(level.goals, key=lambda goal: dist(start, goal[:2]))[:GOALS_TRIED]
     paths = []
     for goal in goals:

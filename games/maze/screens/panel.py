@@ -124,6 +124,7 @@ def update_panel(
     last = profile.last
     menu["Last level"].text = f"Last: {last.name[:14]}" if last else "Last level"
     menu["Last level"].enabled = last is not None
+    menu["Place"].index = list(Tool).index(editor.tool)
     menu["Show the way"].value = world.resource(Hint).shown
     menu["Undo"].enabled, menu["Redo"].enabled = bool(history.edits), history.can_redo
     editor.grid = session.grid if profile.snap in ("Grid", "Both") else None

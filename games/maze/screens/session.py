@@ -75,7 +75,7 @@ def adopt(level: Level, source: Play, world: World) -> None:
     """Fit the window to a level, and note it as the last one played."""
     key, zoom, window = key_of(level), panel_zoom(level), world.resource(Window)
     world.insert(Session(source, key, key, Grid.of(level)))
-    world.resource(Editor).area = level.size
+    world.insert(Editor(area=level.size))
     window.width = level.size[0] + round(PANEL_WIDTH * zoom)
     window.height = max(level.size[1], round(PANEL_HEIGHT * zoom))
     window.title = f"Maze: {source.name}" if source.name else "Maze"
