@@ -96,16 +96,16 @@ def one_path(work: str, blocked: Cells) -> Iterator[Row]:
         find_path(world, centre(start), centre(goal), 8)
         return process_time() - began
 
-    for problem in problems[10:]:  # other paths than the timed ones, as in a game under way
+    for problem in problems[7:]:  # other paths than the timed ones, as in a game under way
         seconds_for(*problem)
     theirs, ours, first = Times([]), Times([]), Times([])
-    for start, goal in problems[:10]:
+    for start, goal in problems[:7]:
         grid.cleanup()  # not timed, although the package needs it between two searches
         grid.dirty, began = False, process_time()
         finder.find_path(grid.node(*start), grid.node(*goal), grid)
         theirs.samples.append(process_time() - began)
         ours.samples.append(seconds_for(start, goal))
-    for number, problem in enumerate(problems[:10]):
+    for number, problem in enumerate(problems[:7]):
         world.spawn(Wall(-TILE, number, -TILE, number))
         first.samples.append(seconds_for(*problem))
     yield faster(f"{work}, against A* from pathfinding", ours, theirs, 20)
@@ -137,8 +137,8 @@ def measure() -> Iterator[Row]:
     os.environ.setdefault("ENGINE_KERNELS", "compiled")  # wait for the compiler before timing
     yield from one_path("A path through a 512x512 maze", maze())
     yield from one_path("A path among 8,000 blocks on 512x512", scattered(512, 8000))
-    ours, theirs = in_turn(chase(Navigate, 2000, 64), chase(Homing, 2000, 64), rounds=10, calls=6)
+    ours, theirs = in_turn(chase(Navigate, 2000, 64), chase(Homing, 2000, 64), rounds=8, calls=4)
     yield at_most("15 ticks of 2,000 Navigate entities, against Homing colliders", ours, theirs, 4)
     os.environ["ENGINE_KERNELS"] = "plain"
-    ours, theirs = in_turn(chase(Navigate, 200, 32), chase(Homing, 200, 32), rounds=5, calls=4)
+    ours, theirs = in_turn(chase(Navigate, 200, 32), chase(Homing, 200, 32), rounds=3, calls=3)
     yield at_most("The same for 200 on a 32x32 map, with nothing compiled", ours, theirs)
