@@ -108,7 +108,7 @@ def platformer() -> Iterator[App]:
 
 
 def topdown() -> Iterator[App]:
-    """A late wave, with the wizard casting at the nearest monster. A still camera keeps it small."""
+    """A late wave. The wizard stands still, since a moving camera makes a large file."""
     app = load("topdown")
     app.step()
     tap(app, "return")

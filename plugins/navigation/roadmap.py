@@ -118,20 +118,23 @@ class Roadmaps(Cache):
     def create(cls, world: World) -> Self:
         return cls(world)
 
-    def refresh(self) -> int:
-        """Catch up with the world's walls, and return their checksum."""
+    def refresh(self) -> None:
+        """Catch up with the world's walls."""
         segments = wall_segments(self._world)
         if segments is not self._segments:
-            self._segments, self._layouts = segments, {(): _layout(segments, ())}
+            self._segments, self._layouts = segments, {}
             self.owners = set(segments.owners.tolist())
-        return self._layouts[()].checksum
 
-    def roadmap(self, radius: float, ignoring: tuple[Entity, ...] = ()) -> Roadmap | None:
-        """The roadmap without the walls of some entities, or None if that leaves no walls."""
+    def layout(self, ignoring: tuple[Entity, ...]) -> Layout:
+        """The walls, without those of some entities."""
         assert self._segments is not None
         if ignoring not in self._layouts:
             self._layouts[ignoring] = _layout(self._segments, ignoring)
-        layout = self._layouts[ignoring]
+        return self._layouts[ignoring]
+
+    def roadmap(self, radius: float, ignoring: tuple[Entity, ...] = ()) -> Roadmap | None:
+        """The roadmap without the walls of some entities, or None if that leaves no walls."""
+        layout = self.layout(ignoring)
         if not len(layout.walls):
             return None
         return self._roadmaps.get((layout.checksum, radius), lambda _: self._build(layout, radius))

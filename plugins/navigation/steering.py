@@ -2,26 +2,46 @@
 
 Each entity heads straight for a waypoint, which is part of the world's state. Choosing one is the
 costly step, so the entities take turns to do it, unless something has happened that cannot wait.
+
+A solid in motion is left out of the shared search, which would otherwise start afresh in every
+tick. An entity goes round it when it lies on the way to the next waypoint.
 """
 
 from collections.abc import Iterator
-from math import nan
+from dataclasses import dataclass
+from math import dist, nan
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine import Batch, EngineError, Time, Without, World
-from plugins.collision import Collider
+from engine import AutoResource, Batch, EngineError, Entity, Time, Without, World
+from plugins.collision import Collider, Solid
 from plugins.movement import Transform, Velocity
 from plugins.navigation.components import Navigate, as_point, check_speed
-from plugins.navigation.obstacles import Floats, Ints
-from plugins.navigation.roadmap import Roadmaps
+from plugins.navigation.obstacles import SLOP, Floats, Ints
+from plugins.navigation.roadmap import Roadmap, Roadmaps
 from plugins.navigation.search import GOAL
 from plugins.navigation.separation import keep_apart
 
 _REPLAN_SECONDS = 0.25
 _JUMP = 16  # pixels; a target that moves farther in one tick is treated as a new target
 _IN_SIGHT = -2  # in `Navigate._corner`: the way to the target itself is clear
+
+
+@dataclass
+class SolidPoses(AutoResource):
+    """Where each solid was in the previous tick."""
+
+    __state__ = None
+
+    poses: tuple[tuple[Entity, float, float, float], ...] = ()
+
+    def update(self, world: World) -> tuple[Entity, ...]:
+        """Note where they are now, and return those that have moved."""
+        before = {pose[0]: pose for pose in self.poses}
+        solids = world.query(Entity, Solid, Transform)
+        self.poses = tuple((entity, at.x, at.y, at.angle) for entity, _, at in solids)
+        return tuple(pose[0] for pose in self.poses if before.get(pose[0], pose) != pose)
 
 
 class _Agents(NamedTuple):
@@ -65,9 +85,11 @@ def navigate(
 
     roadmaps = world.resource(Roadmaps)
     roadmaps.expect(2 * len(step))
-    due = _due(agents, notes, span, step, roadmaps.refresh(), time)
+    roadmaps.refresh()
+    in_motion = world.resource(SolidPoses).update(world)
+    due = _due(agents, notes, span, step, roadmaps.layout(in_motion).checksum, time)
     if len(due):
-        _plan(_Agents._make(field[due] for field in agents), notes, roadmaps)
+        _plan(_Agents._make(field[due] for field in agents), notes, roadmaps, in_motion)
     # Without a collider to stop it at a wall, an entity keeps to the line that was checked.
     follows = (notes._corner.whole[span] == _IN_SIGHT) & (agents.radius > 0)
     dx = np.where(follows, agents.target_x, notes._way_x.whole[span]) - agents.x
@@ -155,7 +177,7 @@ def _due(
     return np.flatnonzero(due & ~np.isnan(x))
 
 
-def _plan(agents: _Agents, notes: Any, roadmaps: Roadmaps) -> None:
+def _plan(agents: _Agents, notes: Any, roadmaps: Roadmaps, in_motion: tuple[Entity, ...]) -> None:
     """Choose a waypoint for each of the agents."""
     places = np.column_stack((agents.x, agents.y))
     ways = np.column_stack((agents.target_x, agents.target_y, np.zeros(len(places))))
@@ -166,18 +188,32 @@ def _plan(agents: _Agents, notes: Any, roadmaps: Roadmaps) -> None:
         for column in (agents.entities, agents.target)
     ]
     for (radius, *owners), group in _groups(agents.radius, *ignored):
-        roadmap = roadmaps.roadmap(radius, tuple(filter(None, owners)))
-        if roadmap is None:
-            continue
-        hidden = group[~roadmap.are_clear(places[group], ways[group, :2], lenient=True)]
-        rows = agents.rows[hidden]
-        for (x, y), part in _groups(notes._goal_x.whole[rows], notes._goal_y.whole[rows]):
-            chosen = np.maximum(notes._corner.whole[rows[part]], GOAL)
-            ways[hidden[part]] = roadmap.waypoints(places[hidden[part]], chosen, (x, y))
-            corners[hidden[part]] = chosen
+        ignoring = tuple(filter(None, owners))
+        if roadmap := roadmaps.roadmap(radius, ignoring + in_motion):
+            hidden = group[~roadmap.are_clear(places[group], ways[group, :2], lenient=True)]
+            rows = agents.rows[hidden]
+            for (x, y), part in _groups(notes._goal_x.whole[rows], notes._goal_y.whole[rows]):
+                chosen = np.maximum(notes._corner.whole[rows[part]], GOAL)
+                ways[hidden[part]] = roadmap.waypoints(places[hidden[part]], chosen, (x, y))
+                corners[hidden[part]] = chosen
+        if in_motion and (roadmap := roadmaps.roadmap(radius, ignoring)):
+            _make_detours(roadmap, group[~np.isnan(ways[group, 0])], places, ways, corners)
     notes._corner.whole[agents.rows] = corners
     for column, values in zip((notes._way_x, notes._way_y, notes._beyond), ways.T, strict=True):
         column.whole[agents.rows] = values
+
+
+def _make_detours(
+    roadmap: Roadmap, group: Ints, places: Floats, ways: Floats, corners: Ints
+) -> None:
+    """Put a nearer waypoint in place of each that this roadmap has a wall in front of."""
+    for number in group[~roadmap.are_clear(places[group], ways[group, :2], lenient=True)].tolist():
+        (x, y), (way_x, way_y) = places[number].tolist(), ways[number, :2].tolist()
+        if (route := roadmap.route((x, y), (way_x, way_y))) is not None:
+            ahead = [point for point in route[:2, :2].tolist() if dist(point, (x, y)) > SLOP]
+            if ahead:  # else it stands on the last corner, and the way on is as good as clear
+                ways[number] = *ahead[0], ways[number, 2] + dist(ahead[0], (way_x, way_y))
+                corners[number] = max(corners[number], GOAL)
 
 
 def _groups(*columns: Floats | Ints) -> Iterator[tuple[tuple[Any, ...], Ints]]:

@@ -1,5 +1,6 @@
 """Entities that find their own way, on both collision variants."""
 
+from functools import partial
 from itertools import combinations
 from math import dist, hypot, nan
 
@@ -107,6 +108,19 @@ def test_the_walls_of_the_target_and_its_own_are_not_in_the_way(game):
     assert place(game, lift) == pytest.approx((100, 200))
 
 
+@pytest.mark.parametrize("radius", [None, 6])
+def test_it_goes_round_a_solid_that_keeps_moving(game, radius):
+    game.world.spawn(Transform(100, 0), Velocity(0, 2), Solid.box(20, 200))
+    walker = game.world.spawn(Transform(), Navigate((200, 0), 240))
+    if radius:
+        game.world.add(walker, Collider(radius))
+    highest = 0
+    for _ in range(85):
+        game.step()
+        highest = min(highest, place(game, walker)[1])
+    assert place(game, walker) == pytest.approx((200, 0)) and highest < -97
+
+
 def test_a_crowd_from_one_point_passes_a_door_and_keeps_apart(game):
     spawn_walls(game.world, [(100, -500, 100, -9), (100, 9, 100, 500)])
     crowd = [
@@ -167,12 +181,19 @@ def test_a_snapshot_file_goes_on_exactly():
     assert first.state() == second.state()
 
 
-def test_running_ticks_again_builds_and_searches_nothing(monkeypatch):
+def only_look_up(app, key, make):
+    trees = app.world.resource(roadmap.Roadmaps).trees
+    return type(trees).get(trees, key, lambda key: pytest.fail("it searched again"))
+
+
+def test_running_ticks_again_builds_no_roadmap_and_no_shared_search(monkeypatch):
     app = chase_past_a_moving_solid(collision)
     before = app.snapshot()
     app.step(8)
     app.restore(before)
-    monkeypatch.delattr(roadmap, "grow_tree")
+    monkeypatch.setattr(
+        app.world.resource(roadmap.Roadmaps).trees, "get", partial(only_look_up, app)
+    )
     monkeypatch.delattr(roadmap, "index_walls")
     app.step(8)
     assert app.world.get(len(HOUSE) + 2, Velocity) != Velocity()
