@@ -16,7 +16,9 @@ from plugins.character.components import MAX_SLOPE, Character, Jumped, Landed, c
 from plugins.collision import Collider, Walking
 from plugins.movement import Transform, Velocity
 
-Floats, Ints, Bools = NDArray[np.float64], NDArray[np.int64], NDArray[np.bool_]
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Bools = NDArray[np.bool_]
 Characters = Batch[Character, Velocity, Transform, Collider]
 
 _JUMP_CUT = 0.5  # the share of its upward speed that a jump keeps when the button is released

@@ -126,6 +126,14 @@ class Paths(Cache):
         self.movers: Ints = np.zeros(0, np.int64)
         """The entities whose walls had moved."""
 
+    def longest_move(self) -> float:
+        """At least how far any collider has been, along either axis, from where it ended."""
+        longest = abs(self.moves[:, :2] - self.moves[:, 2:]).max()
+        if len(self.hits):
+            ends = self.moves[self.hits[:, NUMBER].astype(np.int64), 2:]
+            longest = max(longest, abs(self.hits[:, HIT_X : HIT_Y + 1] - ends).max())
+        return float(longest if self.carried is None else longest + abs(self.carried).max())
+
     def segments(self) -> tuple[Ints, Floats]:
         """The straight parts of the colliders' own moves: the number of each, and its columns."""
         numbers = np.arange(len(self.moves))

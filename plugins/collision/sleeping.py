@@ -19,7 +19,7 @@ from plugins.collision.solids import ANGLE, Movers
 from plugins.collision.walls import Walls
 from plugins.movement import Transform
 
-_X, _Y, _RADIUS, _WIDTH, _HEIGHT, _SENSOR, _ENTITY = range(7)  # the columns of `Sleepers._seen`
+_X, _Y, _RADIUS, _WIDTH, _HEIGHT, _ENTITY = range(6)  # the columns of `Sleepers._seen`
 _MAX_PAIRS = 1_000_000  # of a collider and a changed wall; for more, every collider is tested
 
 
@@ -34,7 +34,10 @@ class Sleepers(Cache):
     def awake(self, still: Batch[*tuple[Any, ...]], walls: Walls, movers: Movers | None) -> Ints:
         """The rows of those in `still` that overlap a wall, or that a mover may reach."""
         at, shape, rows = still[Transform], still[Collider], still.rows
-        fields = (at.x, at.y, shape.radius, shape.width, shape.height, shape.sensor)
+        rows = rows[~shape.sensor.whole[rows]]
+        if not len(rows):
+            return rows
+        fields = (at.x, at.y, shape.radius, shape.width, shape.height)
         now = np.array([*(field.whole[rows] for field in fields), still.owners[rows]], float).T
         if now.shape != self._seen.shape:
             self._align(now)
@@ -77,7 +80,7 @@ def _intersect(colliders: Floats, lows: Floats, highs: Floats) -> Bools:
     """At least the colliders whose bounds enter one of some boxes."""
     if len(colliders) * len(lows) > _MAX_PAIRS:
         return np.ones(len(colliders), bool)
-    x, y, radius, width, height = colliders.T[:_SENSOR, :, None]
+    x, y, radius, width, height = colliders.T[:_ENTITY, :, None]
     across, down = radius + width / 2 + 1, radius + height / 2 + 1
     inside = (x + across >= lows[:, 0]) & (x - across <= highs[:, 0])
     found: Bools = (inside & (y + down >= lows[:, 1]) & (y - down <= highs[:, 1])).any(axis=1)
@@ -97,6 +100,5 @@ def _find_overlapping(colliders: Floats, grid: Grid) -> Bools:
         width, height = float(colliders[index, _WIDTH]), float(colliders[index, _HEIGHT])
         if is_valid_size(radius, width, height):
             shape = make_shape(radius, width, height, int(colliders[index, _ENTITY]))
-            placed = abs(x) + abs(y) < np.inf and not colliders[index, _SENSOR]
-            found[index] = placed and may_overlap(None, grid, shape, (x, y))
+            found[index] = abs(x) + abs(y) < np.inf and may_overlap(None, grid, shape, (x, y))
     return found

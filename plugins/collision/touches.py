@@ -19,6 +19,8 @@ E = TypeVar("E", Touch, TouchEnded)
 MAX_IMPACTS = 5_000_000
 """In one tick. Two colliders that both ask for each other count twice."""
 
+_SMALL = 400  # colliders
+
 
 class Touching(AutoResource):
     """The colliders that touched when the latest tick ended."""
@@ -84,14 +86,15 @@ def _contains(ascending: Ints, keys: Ints) -> Bools:
 def _impacts(colliders: Batch[Transform, Collider], paths: Paths) -> Floats:
     """The impacts of this tick, with the entity that asked as FIRST and the other as SECOND."""
     shape = colliders[Collider]
+    asked = map(_layers, shape.touches.values)
+    wants = np.array([[layer in each for layer in shape.layer.values] for each in asked], bool)
+    found, room = [np.zeros((0, LASTING + 1))], MAX_IMPACTS
+    if not wants.any() or _are_far_apart(colliders, paths, wants):
+        return found[0]
     rows, parts = _segments(colliders, paths)
     entities, layers = colliders.owners[rows], shape.layer.whole[rows]
-    found, room = [np.zeros((0, LASTING + 1))], MAX_IMPACTS
-    for code, wanted in enumerate(map(_layers, shape.touches.values)):
-        is_wanted = [layer in wanted for layer in shape.layer.values]
-        if not any(is_wanted):
-            continue
-        askers, targets = shape.touches.whole[rows] == code, np.array(is_wanted)[layers]
+    for code in wants.any(axis=1).nonzero()[0].tolist():
+        askers, targets = shape.touches.whole[rows] == code, wants[code, layers]
         if askers.any() and targets.any():
             met = find_impacts(parts[askers], parts[targets], room)
             if (room := room - len(met)) < 0:
@@ -104,6 +107,27 @@ def _impacts(colliders: Batch[Transform, Collider], paths: Paths) -> Floats:
             met[:, SECOND] = entities[targets][met[:, SECOND].astype(np.int64)]
             found.append(met[met[:, FIRST] != met[:, SECOND]])
     return np.concatenate(found)
+
+
+def _are_far_apart(colliders: Batch[Transform, Collider], paths: Paths, wants: Bools) -> bool:
+    """A quick test for a small scene, in most of whose ticks nothing touches.
+
+    `wants` tells for each code of `touches` whether it names each code of `layer`.
+    """
+    (at, shape), rows = colliders, colliders.rows
+    if len(rows) > _SMALL:
+        return False
+    codes = shape.touches.whole[rows]
+    askers = wants.any(axis=1)[codes].nonzero()[0]
+    if len(askers) * len(rows) > _SMALL * 10:
+        return False
+    near = wants[codes[askers, None], shape.layer.whole[rows]]
+    reach = shape.radius.whole[rows] + ((0 if paths.searched else paths.longest_move()) + 1)
+    for places, sizes in ((at.x, shape.width), (at.y, shape.height)):
+        place, half = places.whole[rows], sizes.whole[rows] / 2 + reach
+        near &= abs(place[askers, None] - place) <= half[askers, None] + half
+    near[np.arange(len(askers)), askers] = False
+    return not near.any()
 
 
 def _segments(colliders: Batch[Transform, Collider], paths: Paths) -> tuple[Ints, Floats]:

@@ -6,7 +6,7 @@ from pymunk import batch
 from pymunk.batch import ArbiterFields, BodyFields
 
 from engine import AutoResource, EngineError, Transient
-from plugins.physics.simulation import LIMIT, Simulation
+from plugins.physics.simulation import LIMIT, Simulation, TrackedBody
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -43,6 +43,9 @@ class Readings(AutoResource, Transient):
         self._version = self._owners_version = -1
         self._asks = np.zeros(0, bool)
         self._listed = b""
+        self._motion: Floats = np.zeros((0, SPIN + 1))
+        self._read_at = -1
+        """`TrackedBody.writes` when `_motion` was read, or -1 if it is out of date."""
         self._ids = self._order = np.zeros(0, np.int64)
         self._sorted_ids = self._owners = np.zeros(0, np.int64)
 
@@ -57,10 +60,12 @@ class Readings(AutoResource, Transient):
         self.tips = np.array([(n, *tip) for n, each in enumerate(bindings) for tip in each.tips])
         self.reach = max(each.reach for each in bindings)
         self._asks = np.array([each.touches for each in bindings])
-        self.asked, self._owners_version = bool(self._asks.any()), -1
+        self.asked, self._owners_version, self._read_at = bool(self._asks.any()), -1, -1
 
     def motion(self, simulation: Simulation) -> Floats:
-        """The pose and velocity of each entity."""
+        """The pose and velocity of each entity. Do not change the array without its bodies."""
+        if self._read_at == TrackedBody.writes[0]:
+            return self._motion
         self._buffer.clear()
         batch.get_space_bodies(simulation.space, _ID_AND_MOTION, self._buffer)
         if (listed := self._buffer.int_buf()[:]) != self._listed:
@@ -68,13 +73,18 @@ class Readings(AutoResource, Transient):
             self._listed, order = listed, ids.argsort()
             self._order = order[ids[order].searchsorted(self._ids)]
         motion = np.frombuffer(self._buffer.float_buf()).reshape(-1, 6).take(self._order, axis=0)
-        if not -LIMIT <= motion.min() <= motion.max() <= LIMIT:
+        if not (np.vdot(motion, motion) <= LIMIT**2 or abs(motion).max() <= LIMIT):
             entity = self.entities[np.argmin((abs(motion) <= LIMIT).all(axis=1))]
             raise EngineError(
                 f"the position or speed of entity {entity}'s body is NaN or past {LIMIT:g}; look "
                 "at its elasticity, and at the joints and forces that the game gave pymunk"
             )
+        self._motion, self._read_at = motion, TrackedBody.writes[0]
+        simulation.space.add_post_step_callback(self._forget_motion, Readings)
         return motion
+
+    def _forget_motion(self, space: object, key: object) -> None:
+        self._read_at = -1
 
     def contacts(self, simulation: Simulation) -> Ints:
         """Each contact that a body asked for, as a `PAIR`."""

@@ -2,7 +2,7 @@
 
 from math import degrees, hypot, isfinite, radians
 from operator import attrgetter
-from typing import Self
+from typing import Any, ClassVar, Self, TypeAlias
 
 import pymunk
 from pymunk import Vec2d
@@ -14,6 +14,8 @@ from plugins.physics.components import FIELDS, Body, validate
 from plugins.physics.polygons import Outline, PolygonSizes, measure
 from plugins.physics.static_geometry import WALL, StaticGeometry
 
+Vector: TypeAlias = tuple[float, float]
+
 LIMIT = 1e15
 """The largest position or speed. Far past it, pymunk's arithmetic overflows."""
 
@@ -21,11 +23,30 @@ _fields = attrgetter(*FIELDS)
 _NO_WALL = pymunk.ShapeFilter(categories=pymunk.ShapeFilter.ALL_CATEGORIES() ^ WALL)
 
 
+class TrackedBody(pymunk.Body):
+    """A pymunk body that counts writes, so that an untouched space need not be read again."""
+
+    writes: ClassVar = [0]
+    """To any body of any space. It decides only whether a reading is reused."""
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self.writes[0] += 1
+        super().__setattr__(name, value)
+
+    def apply_impulse_at_world_point(self, impulse: Vector, point: Vector) -> None:
+        self.writes[0] += 1
+        super().apply_impulse_at_world_point(impulse, point)
+
+    def apply_impulse_at_local_point(self, impulse: Vector, point: Vector = (0, 0)) -> None:
+        self.writes[0] += 1
+        super().apply_impulse_at_local_point(impulse, point)
+
+
 class BodyBinding:
     """The pymunk body and shape of a `Body`."""
 
     def __init__(self) -> None:
-        self.body = pymunk.Body()
+        self.body: pymunk.Body = TrackedBody()
         self.id = self.body.id
         self.shape: pymunk.Shape | None = None
         self.made_from: tuple[object, ...] = ()

@@ -35,8 +35,9 @@ def step_bodies(
         contacts.end_all(ended)
         return
     readings.follow(simulation, entities)
-    motion = step_within_walls(simulation, readings, walls, time.dt).T
-    motion[ANGLE], motion[SPIN] = np.degrees(motion[ANGLE]), np.degrees(motion[SPIN])
+    motion = synced.values[MOTION]
+    motion[:] = step_within_walls(simulation, readings, walls, time.dt).T
+    np.degrees(motion[ANGLE::SPIN], out=motion[ANGLE::SPIN])  # those two rows
     # `move` has taken a kinematic body where its `Velocity` says, and a `Collider` expects that.
     driven = readings.discs[:, INNER_RADIUS] == 0
     if driven.any():
@@ -44,7 +45,6 @@ def step_bodies(
     span = bodies.span
     for column, values in zip(motion_columns(bodies), motion, strict=True):
         column[span] = values
-    synced.values[MOTION] = motion
     if readings.asked:
         contacts.update(readings.contacts(simulation), simulation, began, ended)
     else:

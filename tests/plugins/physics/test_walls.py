@@ -9,7 +9,7 @@ from pytest import approx
 from plugins import physics
 from plugins.collision import Segments, Solid, Touch, TouchEnded, add_wall_source
 from plugins.movement import Transform, Velocity
-from plugins.physics import Body, Gravity
+from plugins.physics import Body, Gravity, pymunk_body
 from tests.plugins.collision.arena import Arena
 
 
@@ -109,3 +109,22 @@ def test_walls_hold_bodies_when_physics_is_paused_and_movement_is_not():
     assert arena.place(body) == (60, 0)
     arena.step(5)
     assert 60 < arena.place(body)[0] < 100
+
+
+@pytest.mark.parametrize("how", ["position", "impulse", "step"])
+def test_what_a_game_does_to_pymunk_between_ticks_is_noticed(arena, how):
+    arena.insert(Gravity())
+    arena.wall(100, -50, 100, 50)
+    entity = crate(arena, (0, 0), (0, 60))
+    arena.step()
+    body = pymunk_body(arena.world, entity)
+    if how == "position":
+        body.position = 300, 0
+    elif how == "impulse":
+        body.apply_impulse_at_local_point((60_000, 0))
+    else:
+        arena.wall(-50, 100, 50, 100)
+        arena.world.resource(pymunk.Space).step(5)
+    arena.step()
+    x, y = arena.place(entity)
+    assert (x, y > 100) == {"position": (300, 0), "impulse": (approx(95), 0), "step": (0, 1)}[how]
