@@ -75,6 +75,14 @@ class GridBuilder:
     def __init__(self) -> None:
         self._rebuild([])
 
+    def _rebuild(self, tables: list[Floats]) -> None:
+        self._tables = self._built_from = tables
+        self._changes: list[Floats] = []
+        """For each table, its walls that are not as in the last full build."""
+        self._wasted = 0
+        """How many times a changed wall has been hashed again although it had come to rest."""
+        self._grid = self._base = self._buffers = _build(np.concatenate([NO_WALLS, *tables]))
+
     def update(self, tables: list[Floats]) -> Grid:
         """The grid of these tables. An earlier grid is no longer valid.
 
@@ -104,14 +112,6 @@ class GridBuilder:
         else:
             self._append(changed)
         return self._grid
-
-    def _rebuild(self, tables: list[Floats]) -> None:
-        self._tables = self._built_from = tables
-        self._changes: list[Floats] = []
-        """For each table, its walls that are not as in the last full build."""
-        self._wasted = 0
-        """How many times a changed wall has been hashed again although it had come to rest."""
-        self._grid = self._base = self._buffers = _build(np.concatenate([NO_WALLS, *tables]))
 
     def _append(self, changed: Floats) -> None:
         """Put the changed walls' own levels after those of the last full build."""

@@ -33,8 +33,8 @@ class Sleepers(Cache):
 
     def awake(self, still: Batch[*tuple[Any, ...]], walls: Walls, movers: Movers | None) -> Ints:
         """The rows of those in `still` that overlap a wall, or that a mover may reach."""
-        at, shape, rows = still[Transform], still[Collider], still.rows
-        rows = rows[~shape.sensor.whole[rows]]
+        at, shape = still[Transform], still[Collider]
+        rows: Ints = still.rows[~shape.sensor.whole[still.rows]]
         if not len(rows):
             return rows
         fields = (at.x, at.y, shape.radius, shape.width, shape.height)

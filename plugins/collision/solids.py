@@ -152,7 +152,9 @@ def with_moved_walls(movers: Movers | None, old: Floats, new: Floats) -> Movers:
     firsts = np.arange(len(new)) + (len(movers.edges) if movers else 0)
     entities, reaches = new[:, OWNER].astype(np.int64), lengths + new[:, HALF_WIDTH]
     walls = Movers(entities, old_poses, new_poses, reaches, firsts, firsts + 1, edges)
-    return Movers(*map(np.concatenate, zip(movers, walls, strict=True))) if movers else walls
+    if movers is None:
+        return walls
+    return Movers._make(map(np.concatenate, zip(movers, walls, strict=True)))
 
 
 def _as_array(poses: list[bytes]) -> Floats:

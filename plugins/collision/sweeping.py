@@ -172,7 +172,7 @@ def _numbers_of(walkers: Walkers, rows: Ints, entities: Ints, sensors: Bools) ->
 def _colliders(moving: Batch[Transform, Velocity, Collider]) -> Colliders:
     at, by, shape = moving
     columns = (at.x, at.y, by.x, by.y, shape.radius, shape.width, shape.height, shape.response)
-    return Colliders(moving.owners, *[column.whole for column in columns], shape.sensor.whole)
+    return Colliders(moving.owners, *[column.whole for column in (*columns, shape.sensor)])
 
 
 def _marks(batch: Batch[*tuple[Any, ...]]) -> Marks:

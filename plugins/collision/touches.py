@@ -93,7 +93,7 @@ def _impacts(colliders: Batch[Transform, Collider], paths: Paths) -> Floats:
         return found[0]
     rows, parts = _segments(colliders, paths)
     entities, layers = colliders.owners[rows], shape.layer.whole[rows]
-    for code in wants.any(axis=1).nonzero()[0].tolist():
+    for code in np.flatnonzero(wants.any(axis=1)).tolist():
         askers, targets = shape.touches.whole[rows] == code, wants[code, layers]
         if askers.any() and targets.any():
             met = find_impacts(parts[askers], parts[targets], room)
@@ -118,7 +118,7 @@ def _are_far_apart(colliders: Batch[Transform, Collider], paths: Paths, wants: B
     if len(rows) > _SMALL:
         return False
     codes = shape.touches.whole[rows]
-    askers = wants.any(axis=1)[codes].nonzero()[0]
+    askers = np.flatnonzero(np.take(wants.any(axis=1), codes))
     if len(askers) * len(rows) > _SMALL * 10:
         return False
     near = wants[codes[askers, None], shape.layer.whole[rows]]

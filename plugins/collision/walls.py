@@ -199,7 +199,8 @@ def _validate(table: Floats) -> None:
     valid = (abs(table[:, ENDS]) <= EXTENT).all(axis=1) & (widths >= 0) & (widths <= EXTENT)
     if not valid.all():
         bad = np.argmin(valid)
+        x1, y1, x2, y2 = table[bad, ENDS]
         raise EngineError(
-            f"entity {int(table[bad, OWNER])} has {Wall(*table[bad, ENDS], widths[bad])}; give it "
+            f"entity {int(table[bad, OWNER])} has {Wall(x1, y1, x2, y2, widths[bad])}; give it "
             f"ends within {EXTENT:,.0f} pixels of the origin, and a width from 0 to that"
         )

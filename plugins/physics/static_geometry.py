@@ -96,8 +96,8 @@ class StaticGeometry:
         stale: set[Row] = set()
         if sourced != self._sourced:
             rows = self._source_rows = np.concatenate([np.zeros((0, 7)), *map(_rows, sourced)])
-            a, b, half = rows[:, 1:3], rows[:, 3:5], rows[:, 5:6] / 2
-            self._source_bounds = np.hstack((np.minimum(a, b) - half, np.maximum(a, b) + half)).T
+            a, b, pad = rows[:, 1:3], rows[:, 3:5], rows[:, 5:6] / 2
+            self._source_bounds = np.hstack((np.minimum(a, b) - pad, np.maximum(a, b) + pad)).T
             self._sourced, self._chunks, stale = sourced, set(), set(self._streamed)
         if reach > self._margin:
             self._margin, self._chunks = 2 * reach, set()

@@ -3,11 +3,21 @@
 from itertools import pairwise
 from math import radians, tan
 
+import pytest
+
 from engine import App
-from plugins import character, collision
+from plugins import character, collision, physics
 from plugins.character import Character
 from plugins.collision import Collider, Solid, Wall
 from plugins.movement import Transform, Velocity
+
+rates = pytest.mark.parametrize(
+    "level",
+    [(collision, 40), (physics, 60), (collision, 120)],
+    ids=["40", "60 on pymunk", "120"],
+    indirect=True,
+)
+"""Runs a test at several tick rates, and on both variants."""
 
 
 def rise(degrees, run):

@@ -11,7 +11,7 @@ from engine.testing import tap
 from plugins.character import Character, CharacterKeys, Jumped, Landed
 from plugins.collision import Collider
 from plugins.movement import Transform, Velocity
-from tests.plugins.character.level import Level
+from tests.plugins.character.level import Level, rates
 
 
 @pytest.mark.parametrize("rate", [20, 40, 60, 240])
@@ -22,6 +22,7 @@ def test_a_held_jump_rises_its_height_at_any_tick_rate(rate):
     assert level.leap() == approx(100, abs=0.4)
 
 
+@rates
 def test_holding_jump_jumps_once_and_lands_as_fast_as_it_left(level):
     level.floor()
     level.spawn().jump = True
@@ -35,6 +36,7 @@ def test_holding_jump_jumps_once_and_lands_as_fast_as_it_left(level):
     assert level.hero.jump
 
 
+@rates
 def test_releasing_jump_on_the_way_up_cuts_it_short(level):
     level.floor()
     hero = level.spawn()
@@ -72,6 +74,7 @@ def test_a_fall_is_no_faster_than_max_fall(level):
 
 
 @pytest.mark.parametrize(("late", "jumps"), [(0.075, 1), (0.15, 0)])
+@rates
 def test_it_can_jump_for_a_moment_after_walking_off_a_ledge(level, late, jumps):
     level.walls((-50, 0), (0, 0))
     hero = level.spawn()
@@ -92,6 +95,7 @@ def test_coyote_time_gives_no_second_jump(level):
 
 
 @pytest.mark.parametrize(("early", "jumps"), [(0.05, 1), (0.15, 0)])
+@rates
 def test_a_press_just_before_landing_jumps(level, early, jumps):
     level.floor()
     hero = level.spawn(feet=-1800 * 0.3**2 / 2, settle=False)

@@ -9,12 +9,14 @@ from pytest import approx
 from plugins.character import Landed
 from plugins.collision import Crushed, Solid, Wall
 from plugins.movement import Transform, Velocity
+from tests.plugins.character.level import rates
 
 shapes = pytest.mark.parametrize("radius", [0, 8], ids=["box", "circle"])
 
 
 @shapes
 @pytest.mark.parametrize("one_way", [True, False])
+@rates
 def test_its_feet_stay_on_a_lift(level, one_way, radius):
     lift = level.block(-30, 0, 60, 8, one_way=one_way)
     hero = level.spawn(radius=radius)
@@ -34,6 +36,7 @@ def test_it_rides_a_one_way_wall_that_is_moved(level):
 
 
 @shapes
+@rates
 def test_astride_two_solids_it_is_carried_once(level, radius):
     level.block(-40, 0, 40, 10, (75, -40))
     level.block(0, 0, 40, 10, (75, -40))
@@ -70,6 +73,7 @@ def test_it_turns_with_a_seesaw(level, one_way, radius):
 
 @shapes
 @pytest.mark.parametrize("one_way", [True, False], ids=["ledge", "floor"])
+@rates
 def test_a_solid_that_comes_down_crushes_it_and_leaves_it_above_the_floor(level, one_way, radius):
     level.walls((-500, 0), (500, 0), one_way=one_way)
     level.spawn(radius=radius)

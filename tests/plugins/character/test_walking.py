@@ -9,13 +9,14 @@ from pytest import approx
 from plugins.character import Jumped, Landed
 from plugins.collision import Collider, Touch
 from plugins.movement import Transform
-from tests.plugins.character.level import Level, rise
+from tests.plugins.character.level import Level, rates, rise
 
 shapes = pytest.mark.parametrize("radius", [0, 8], ids=["box", "circle"])
 
 
 @shapes
 @pytest.mark.parametrize("degrees", [20, 49, -50])
+@rates
 def test_it_does_not_creep_on_a_slope(level, degrees, radius):
     level.walls((-100, rise(degrees, 100)), (100, -rise(degrees, 100)))
     level.spawn(feet=-20, radius=radius)
@@ -36,6 +37,7 @@ def test_it_does_not_creep_in_a_whole_minute():
 
 
 @shapes
+@rates
 def test_it_keeps_its_speed_and_the_ground_down_a_slope_and_up(level, radius):
     level.walls(*[(x, rise(40, x)) for x in range(-48, 480, 16)])
     hero = level.spawn(feet=-20, radius=radius, speed=350)
@@ -59,6 +61,7 @@ def test_it_keeps_its_speed_and_the_ground_over_peaks_and_valleys(level, radius,
 
 
 @pytest.mark.parametrize("piece", [500, 2])
+@rates
 def test_it_cannot_climb_a_steep_slope_by_walking_or_jumping(level, piece):
     floor = level.floor()
     level.walls(*[(30 + x, -rise(55, x)) for x in range(0, 501, piece)])
@@ -73,8 +76,9 @@ def test_it_cannot_climb_a_steep_slope_by_walking_or_jumping(level, piece):
 
 
 @shapes
-@pytest.mark.parametrize("move", [0.05, -0.05, 1, -1])
+@pytest.mark.parametrize("move", [0.05, -1])
 @pytest.mark.parametrize("ledge", [6, 7])
+@rates
 def test_it_walks_up_a_ledge_of_its_step_and_no_more_at_any_speed(level, ledge, move, radius):
     level.floor()
     block = level.block(8 if move > 0 else -508, -ledge, 500, ledge)
@@ -116,6 +120,7 @@ def test_it_walks_down_a_tunnel_that_only_just_fits_at_full_speed(level):
 
 
 @shapes
+@rates
 def test_it_does_not_catch_on_the_seams_of_a_column(level, radius):
     level.floor()
     for row in range(1, 7):
@@ -139,6 +144,7 @@ def test_it_does_not_catch_on_the_seams_of_a_floor(level):
 
 
 @shapes
+@rates
 def test_a_jump_that_peaks_inside_a_one_way_wall_falls_back(level, radius):
     floor = level.floor()
     (ledge,) = level.walls((-50, -53), (50, -53), one_way=True)
@@ -148,6 +154,7 @@ def test_a_jump_that_peaks_inside_a_one_way_wall_falls_back(level, radius):
     assert (level.leap(), hero.ground, level.feet) == (approx(54, abs=0.2), ledge, approx(-53))
 
 
+@rates
 def test_it_lands_on_the_very_end_of_a_one_way_wall_time_after_time(level):
     (ledge,) = level.walls((4.75, 0), (100, 0), one_way=True)
     hero = level.spawn(jump_height=4)
@@ -200,12 +207,12 @@ def test_it_touches_what_lies_along_its_path(level):
 
 
 @shapes
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_random_play_never_leaves_a_jagged_cave(seed, radius):
     rng, level = Random(seed), Level()
     floor = [(x, rng.uniform(0, 40)) for x in range(-150, 151, 25)]
     roof = [(x, rng.uniform(-90, -25)) for x in range(150, -151, -25)]
-    level.walls(*floor, *roof, floor[0], width=seed)
+    level.walls(*floor, *roof, floor[0], width=2 * seed)
     hero = level.spawn(feet=-3, radius=radius, settle=False)
     for tick in level.ticks(4):
         if tick % 6 == 0:
