@@ -70,7 +70,9 @@ def carry_and_push(
     `walker_of` has each collider's index in `walkers`, or -1.
     """
     hits, steps = new_hits(), new_steps()
-    areas = [_swept_bounds(movers, mover) for mover in range(len(movers.entity))]
+    areas = []
+    for mover in range(len(movers.entity)):
+        areas.append(_swept_bounds(movers, mover))
     for number in range(len(rows)):
         shape, start = shape_at(colliders, rows[number]), start_of(moves, number)
         box, reached = bounds(shape, start, start), False
