@@ -6,11 +6,13 @@ from dataclasses import dataclass, make_dataclass
 from typing import Any
 
 import esper
+import numpy as np
 
-from benchmarks.harness import Row, at_most, faster, in_turn, scaling
+from benchmarks.harness import Row, at_most, faster, faster_when_cold, in_turn, scaling
 from engine import App, Query, Stage, Time
 from plugins import movement
 from plugins.movement import Transform, Velocity
+from plugins.render import Sprite
 
 DT = 1 / 60
 Tick = Callable[[], object]
@@ -97,6 +99,29 @@ def users_loop(system: Callable[..., None], place: type, speed: type) -> Tick:
     return app.step
 
 
+@dataclass(slots=True)
+class Picture:
+    image: str
+
+
+def spawn_at_once(count: int = 20_000) -> None:
+    with App() as app:
+        at, *_ = app.world.spawn_many(count, Transform(), Velocity(30, 40), Sprite("ship.png"))
+        at.x = np.arange(count)
+
+
+def spawn_each(count: int = 20_000) -> None:
+    with App() as app:
+        for number in range(count):
+            app.world.spawn(Transform(number), Velocity(30, 40), Sprite("ship.png"))
+
+
+def esper_spawn(count: int = 20_000) -> None:
+    esper.clear_database()
+    for number in range(count):
+        esper.create_entity(Position(number), Speed(30, 40), Picture("ship.png"))
+
+
 def measure() -> Iterator[Row]:
     # First, since esper's loop slows in a heap that larger scenes have left in pieces.
     plain, handles, theirs = in_turn(
@@ -108,11 +133,15 @@ def measure() -> Iterator[Row]:
     yield at_most("A user's loop over 10,000 dataclass components", plain, theirs, 1.1)
     yield at_most("A user's loop over 10,000 `Transform` handles", handles, theirs, 5)
     for work, scene, target in (
-        ("Move 100,000 entities", (100_000, 0, False), 30),
+        ("Move 100,000 entities", (100_000, 0, False), 50),
         ("Move 10,000 with 20 spawns and 20 despawns a tick", (10_000, 20, False), 20),
         ("Move 50,000 among 50,000 still, of 20 kinds in turn", (100_000, 0, True), None),
     ):
         ours, theirs = in_turn(our_movers(*scene), esper_movers(*scene), calls=20)
         yield faster(work, ours, theirs, target)
+    yield faster_when_cold("Move 100,000 entities", our_movers(100_000), esper_movers(100_000), 50)
+    at_once, one_by_one, theirs = in_turn(spawn_at_once, spawn_each, esper_spawn, rounds=5, calls=1)
+    yield at_most("Spawn 20,000 sprites with `spawn_many`", at_once, theirs, 3)
+    yield at_most("Spawn 20,000 sprites one by one", one_by_one, theirs)
     yield scaling("Move 100,000", our_movers, 100_000)
     yield scaling("Move 10,000 with spawns", lambda n: our_movers(n, churn=n // 500), 10_000)

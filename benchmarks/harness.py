@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
 from statistics import median, quantiles
-from time import perf_counter
+from time import perf_counter, process_time
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,12 @@ def _milliseconds(seconds: float) -> str:
     return f"{float(f'{seconds * 1e3:.3g}'):,g}"
 
 
-def in_turn(*sides: Callable[[], object], rounds: int = 10, calls: int = 10) -> list[Times]:
+def in_turn(
+    *sides: Callable[[], object],
+    rounds: int = 10,
+    calls: int = 10,
+    clock: Callable[[], float] = perf_counter,
+) -> list[Times]:
     """Time each side `calls` times in a row, `rounds` times over, after one call to warm up."""
     results = [Times([]) for _ in sides]
     for side in sides:
@@ -49,10 +54,18 @@ def in_turn(*sides: Callable[[], object], rounds: int = 10, calls: int = 10) -> 
     for _ in range(rounds):
         for side, times in zip(sides, results, strict=True):
             for _ in range(calls):
-                start = perf_counter()
+                start = clock()
                 side()
-                times.samples.append(perf_counter() - start)
+                times.samples.append(clock() - start)
     return results
+
+
+def faster_when_cold(
+    work: str, ours: Callable[[], object], baseline: Callable[[], object], target: float
+) -> Row:
+    """By processor time, changing sides every two calls, so that neither keeps the caches warm."""
+    us, them = in_turn(ours, baseline, rounds=40, calls=2, clock=process_time)
+    return faster(f"{work}, with cold caches", us, them, target)
 
 
 def faster(work: str, ours: Times, baseline: Times, target: float | None = None) -> Row:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import esper
 
-from benchmarks.harness import Row, faster, in_turn, scaling
+from benchmarks.harness import Row, faster, faster_when_cold, in_turn, scaling
 from engine import App
 from plugins import homing
 from plugins.homing import Homing
@@ -110,7 +110,8 @@ def compare(work: str, scene: Scene, target: float | None = None, calls: int = 2
 
 
 def measure() -> Iterator[Row]:
-    yield compare("10,000 homing missiles with a turn limit", scene(SIZE), 15)
+    yield compare("10,000 homing missiles with a turn limit", scene(SIZE), 25)
+    yield faster_when_cold("10,000 homing missiles", ours(scene(SIZE)), baseline(scene(SIZE)), 25)
     yield compare("The same, nearly all at their limit throughout", scene(SIZE, turn_rate=2))
     yield compare("The same, among 10,000 moving targets", scene(SIZE, targets=SIZE))
     yield compare("1,000 homing missiles", scene(SIZE // 10))

@@ -45,7 +45,7 @@ def swarm() -> Surface:
 
 
 def xiangqi() -> Surface:
-    app = load("xiangqi", clock="10+5", moves=OPENING)
+    app = load("xiangqi", clock="10+5", moves=OPENING, menu=True)
     click(app, *spot_of(point_named("h6"), Side.RED))
     return app.screenshot()
 

@@ -71,6 +71,11 @@ class Batch(Generic[*Ts]):
         """The whole column of entities, to index by row."""
         return self._tables.owners
 
+    def tobytes(self, kind: type) -> bytes:
+        """One component's public numeric fields, to tell cheaply whether any has changed."""
+        self[kind]  # which refuses a component that is not in this batch
+        return self._tables.table(kind).record_bytes[self.span].tobytes()
+
     def find(self, entities: ArrayLike) -> Rows:
         """The row of each of `entities`, or -1 for one that is not in this batch."""
         return self._members.find(entities)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from copy import copy, deepcopy
 from dataclasses import dataclass
 from enum import Enum
-from functools import cached_property, partial
+from functools import partial
 from itertools import chain, repeat
 from typing import Any, NamedTuple, get_args, get_origin
 
@@ -62,10 +62,8 @@ class Structure:
 
     records: dict[Entity, EntityRecord]
     allocation: Allocation
-
-    @cached_property
-    def plain_components(self) -> list[Any]:
-        return list(chain.from_iterable([record.plain for record in self.records.values()]))
+    roots: Any = None
+    """For snapshots: the plain components, once they have been sorted by class."""
 
 
 class Store:

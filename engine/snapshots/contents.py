@@ -103,7 +103,9 @@ class Items(Part):
         return list(map(tuple, objects))
 
     def write(self, objects: list[Any], copies: list[Any]) -> None:
-        if self.base in (list, deque):
+        if self.base is list:
+            _call_each(list.__init__, objects, copies)
+        elif self.base is deque:
             _call_each(self.base.clear, objects)
             _call_each(self.base.extend, objects, copies)
 

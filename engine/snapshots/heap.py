@@ -23,27 +23,45 @@ class _Group(NamedTuple):
     copies: list[Any]
 
 
-class Heap:
-    """The contents of all the objects that can be reached from `roots`, as they are now."""
+class Roots(NamedTuple):
+    """Objects sorted for a `Heap`. Sorting them once serves many snapshots."""
 
-    def __init__(self, roots: Iterable[Any]) -> None:
+    by_class: dict[type, list[Any]]
+    addresses: set[int]
+
+    @classmethod
+    def of(cls, objects: Iterable[Any], seen: set[int]) -> Roots:
+        """Those whose `id` is not in `seen`, once each. Their ids are added to it."""
+        by_class: defaultdict[type, list[Any]] = defaultdict(list)
+        for each in objects:
+            if (address := id(each)) not in seen:
+                seen.add(address)
+                by_class[type(each)].append(each)
+        return cls(by_class, seen)
+
+
+class Heap:
+    """The contents of all the objects that can be reached from some, as they are now."""
+
+    def __init__(self, objects: Iterable[Any], roots: Roots | None = None) -> None:
         self._groups: list[_Group] = []
-        seen: set[int] = set()
-        level = [each for each in roots if type(each) not in _leaves]
+        seen = set(roots.addresses) if roots else set()
+        level = _containers(objects) + (self._copy(roots) if roots else [])
         while level:  # breadth first, so that each class is handled in bulk
-            by_class: defaultdict[type, list[Any]] = defaultdict(list)
-            for each in level:
-                if (address := id(each)) not in seen:
-                    seen.add(address)
-                    by_class[type(each)].append(each)
-            level = []
-            for kind, objects in by_class.items():
-                if not (parts := parts_of(kind)):
-                    _leaves.add(kind)
-                for part in parts:
-                    copies = part.read(objects)
-                    self._groups.append(_Group(part, objects, copies))
-                    level += [each for each in part.children(copies) if type(each) not in _leaves]
+            level = self._copy(Roots.of(level, seen))
+
+    def _copy(self, level: Roots) -> list[Any]:
+        """Returns what these objects refer to."""
+        children: list[Any] = []
+        for kind, objects in level.by_class.items():
+            if not (parts := parts_of(kind)):
+                _leaves.add(kind)
+            for part in parts:
+                copies = part.read(objects)
+                self._groups.append(_Group(part, objects, copies))
+                if not _leaves.issuperset(map(type, part.children(copies))):
+                    children += _containers(part.children(copies))
+        return children
 
     def restore(self) -> None:
         """Give each object the contents that it had."""
@@ -65,3 +83,7 @@ class Heap:
             for each, copy in zip(objects, copies, strict=True):
                 found[id(each)][part] = copy
         return dict(found)
+
+
+def _containers(values: Iterable[Any]) -> list[Any]:
+    return [each for each in values if type(each) not in _leaves]

@@ -15,7 +15,7 @@ from engine.ecs.resources import Cache, Transient
 from engine.ecs.store import Structure
 from engine.ecs.world import World
 from engine.snapshots.contents import is_library_class, parts_of
-from engine.snapshots.heap import Heap
+from engine.snapshots.heap import Heap, Roots
 
 Readers = Mapping[str, EventReader[Any]]
 """The event readers of a game's systems, by a name that is the same in every process."""
@@ -67,8 +67,10 @@ def take(world: World, readers: Readers, entered_states: dict[type, Enum]) -> Im
         for name, reader in readers.items()
         if reader.position or reader.backlog
     }
-    roots = chain(
-        structure.plain_components,
+    if structure.roots is None:
+        plain = chain.from_iterable([record.plain for record in structure.records.values()])
+        structure.roots = Roots.of(plain, set())
+    others = chain(
         resources.values(),
         *[palette.values for table in tables.values() for palette in table.palettes.values()],
         *[chunk for queue in queues.values() for chunk in queue.chunks],
@@ -83,7 +85,7 @@ def take(world: World, readers: Readers, entered_states: dict[type, Enum]) -> Im
         dict(entered_states),
         queues,
         positions,
-        Heap(roots),
+        Heap(others, structure.roots),
     )
 
 
@@ -93,8 +95,7 @@ def put_back(image: Image, world: World, keep: Collection[type]) -> None:
     present = data.resources.by_kind
     kept = Heap([present[kind] for kind in keep if kind in present]) if keep else None
     store.restructure(image.structure)
-    if store.context.next_entity() != image.next_entity:
-        store.context.count_from(image.next_entity)
+    store.context.count_from(image.next_entity)
     for kind, copy in image.tables.items():
         store.tables.table(kind).restore(copy)
     image.heap.restore()

@@ -1,5 +1,7 @@
 """Adding velocities to positions."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -16,33 +18,50 @@ def move(
     time: Time,
     world: World,
 ) -> None:
-    """Advance each entity by one tick of its velocity, and refuse a position that is no number."""
+    """Advance each entity by one tick of its velocity, and refuse a position that is not a number."""
     at, by = moving
-    sound = _advance(moving.rows, at.x, at.y, at.angle, by.x, by.y, by.spin, time.dt)
-    if not sound or not _all_finite(still.rows, at.x, at.y, at.angle):
+    poses = _flat(at.x.whole)
+    if not _advance(moving.rows, poses, _flat(by.x.whole), time.dt) or not _finite(
+        still.rows, poses
+    ):
         _refuse_non_finite(world)
 
 
+def _flat(first_column: Any) -> Floats:
+    """All of a `Transform` or `Velocity` table, whose records are three floats side by side."""
+    flat: Floats = first_column.base.view(np.float64)
+    return flat
+
+
 @kernel(large=600)
-def _advance(
-    rows: Rows, x: Floats, y: Floats, angle: Floats, vx: Floats, vy: Floats, spin: Floats, dt: float
-) -> bool:
+def _advance(rows: Rows, poses: Floats, rates: Floats, dt: float) -> bool:
     """Returns whether all the results are finite."""
-    sound = True
-    for row in rows.view(np.uint64):  # unsigned, so that numba need not allow for negative indices
-        x[row] = new_x = x[row] + vx[row] * dt
-        y[row] = new_y = y[row] + vy[row] * dt
-        angle[row] = new_angle = angle[row] + spin[row] * dt
-        sound &= abs(new_x) + abs(new_y) + abs(new_angle) < np.inf
-    return sound
+    if len(rows) and rows[-1] - rows[0] == len(rows) - 1:  # no gaps, so the loop is vectorised
+        start, stop = 3 * rows[0], 3 * rows[-1] + 3
+        return _advance_all(poses[start:stop], rates[start:stop], dt)
+    finite = True
+    for row in rows:
+        first = np.uint64(3 * row)  # unsigned, so that numba need not allow for negative indices
+        for index in (first, first + np.uint64(1), first + np.uint64(2)):
+            poses[index] = value = poses[index] + rates[index] * dt
+            finite &= abs(value) < np.inf
+    return finite
+
+
+def _advance_all(poses: Floats, rates: Floats, dt: float) -> bool:
+    finite = True
+    for index in range(len(poses)):
+        poses[index] = value = poses[index] + rates[index] * dt
+        finite &= abs(value) < np.inf
+    return finite
 
 
 @kernel(large=2000)
-def _all_finite(rows: Rows, x: Floats, y: Floats, angle: Floats) -> bool:
-    sound = True
-    for row in rows.view(np.uint64):
-        sound &= abs(x[row]) + abs(y[row]) + abs(angle[row]) < np.inf
-    return sound
+def _finite(rows: Rows, poses: Floats) -> bool:
+    finite = True
+    for row in rows:
+        finite &= abs(poses[3 * row]) + abs(poses[3 * row + 1]) + abs(poses[3 * row + 2]) < np.inf
+    return finite
 
 
 def _refuse_non_finite(world: World) -> None:

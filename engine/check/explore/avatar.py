@@ -78,8 +78,12 @@ class Controls:
         shifts = {
             key: self._move(each.paths.get(owner, [None]), rest) for key, each in tried.items()
         }
-        for key in self.movers:  # a wall may have cut it short before
-            self.movers[key] = max(self.movers[key], shifts[key] or (0, 0), key=_length)
+        for key, shift in list(self.movers.items()):  # a wall may have cut it short before
+            self.movers[key] = max(shift, shifts[key] or (0, 0), key=_length)
+            start = tried[key].paths.get(owner, [None])[:2]
+            if _shift(start, rest[:2]) and self._move(start, rest[:2]) is None:
+                self.commands.append(key)  # a restart, which near the start looked like a move
+                del self.movers[key]
         for key in active:
             self._classify(key, tried, owner, shifts[key])
         self.step = _CELL * max(map(_length, self.movers.values()), default=0)
