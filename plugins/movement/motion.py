@@ -18,7 +18,7 @@ def move(
     time: Time,
     world: World,
 ) -> None:
-    """Advance each entity by one tick of its velocity, and refuse a position that is not a number."""
+    """Advance each entity by one tick of its velocity, and refuse a position that is not finite."""
     at, by = moving
     poses = _flat(at.x.whole)
     if not _advance(moving.rows, poses, _flat(by.x.whole), time.dt) or not _finite(
