@@ -2,13 +2,14 @@
 
 from engine import App, Enter, Stage
 from plugins import movement
-from plugins.render.animation import Animation, AnimationEnded, Flash, animate
+from plugins.render.animation import Animation, AnimationEnded, Flash, animate, fade_flashes
 from plugins.render.camera import (
     Camera,
     move_camera,
     place_new_cameras,
     remember_camera,
     shake_camera,
+    shake_player_cameras,
 )
 from plugins.render.clips import Clip
 from plugins.render.colors import Color, rgba
@@ -56,7 +57,7 @@ __all__ = [
 def plugin(app: App) -> None:
     """Draw every frame. Pausing this plugin stops animations and the camera's following."""
     app.use(movement, drawing)
-    app.add(Stage.UPDATE, animate)
+    app.add(Stage.UPDATE, animate, fade_flashes)
     app.add(Stage.REACT, move_camera, place="last")
 
 
@@ -65,5 +66,6 @@ def drawing(app: App) -> None:
     app.add(Stage.START, check_assets, move_camera, place="last")
     app.add(Enter(), place_new_cameras, place="last")
     app.add(Stage.INPUT, remember_camera, place="first", always=True)
-    app.add(Stage.REACT, shake_camera, check_assets, place="last", always=True)
+    shaking = shake_camera, shake_player_cameras
+    app.add(Stage.REACT, *shaking, check_assets, place="last", always=True)
     app.add(Stage.DRAW, draw, place="last")

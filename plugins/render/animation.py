@@ -3,16 +3,34 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from math import inf
+from typing import Self
 
-from engine import EngineError, Entity, Events, Query, Time, World, suggest
+from engine import AutoResource, EngineError, Entity, Events, Query, Time, Transient, World, suggest
 from plugins.render.clips import Clip
 from plugins.render.components import Sprite
-from plugins.render.sprites.images import Images
+from plugins.render.sprites.images import STILL, Image, Images, Source
 
 DEFAULT_FPS = 12
 
 _SLACK = 1e-9
 """Added before rounding down, because a sum of ticks can fall just short of a whole frame."""
+
+
+class FrameFiles(AutoResource, Transient):
+    """Gives animations the frames and clips in image files. Without `images`, each is one frame."""
+
+    def __init__(self, images: Images | None = None) -> None:
+        self._images = images
+
+    @classmethod
+    def create(cls, world: World) -> Self:
+        return cls(world.resource(Images))
+
+    def source(self, image: Image) -> Source:
+        return STILL if self._images is None else self._images.source(image)
+
+
+_NO_FILES = FrameFiles()
 
 
 @dataclass(init=False)
@@ -78,24 +96,26 @@ class Animation:
         if restart or clip != self.clip:
             self.clip, self.played, self._finished = clip, 0, False
 
-    def advance(self, sprite: Sprite, images: Images, dt: float) -> bool:
+    def advance(self, sprite: Sprite, files: FrameFiles, dt: float) -> bool:
         """Move on by `dt` seconds and set the sprite's frame. Returns whether that ended it."""
         if not 0 <= self.speed < inf:
             raise EngineError(f"an Animation's speed is {self.speed}; give 0 or more")
-        frames, fps, seconds, loop, then = self._playing(sprite, images)
+        frames, fps, seconds, loop, then = self._playing(sprite, files)
         before, dt = self.played + _SLACK, dt * self.speed
         self.played = _timed(self.played, seconds, dt) if seconds else self.played + fps * dt
         index = int(self.played + _SLACK)
         self._finished = (not loop or bool(then)) and index >= len(frames)
-        sprite.frame = frames[-1 if self._finished else index % len(frames)]
+        frame = frames[-1 if self._finished else index % len(frames)]
+        if sprite.frame != frame:  # reading a column costs less than writing it
+            sprite.frame = frame
         ended = self._finished and before < len(frames)
         if self._finished and then:
             self.play(then, restart=True)
-            sprite.frame = self._playing(sprite, images)[0][0]
+            sprite.frame = self._playing(sprite, files)[0][0]
         return ended
 
     def _playing(
-        self, sprite: Sprite, images: Images
+        self, sprite: Sprite, files: FrameFiles
     ) -> tuple[Sequence[int], float, Sequence[float], bool, str]:
         """The frames, fps, seconds, loop and then of what is playing."""
         if clip := self.clips.get(self.clip):
@@ -103,10 +123,12 @@ class Animation:
         columns, rows = sprite.grid
         if columns * rows > 1 and not self.clip:
             return self.frames or range(columns * rows), self.fps, (), self.loop, ""
-        source = images.source(sprite.image)
+        source = files.source(sprite.image)
         own_timing = not self._fps_given and self.fps == DEFAULT_FPS
         if not self.clip:
             frames = self.frames or range(source.count)
+            if own_timing and not self.frames:
+                return frames, self.fps, source.seconds, self.loop, ""
             timed = own_timing and source.seconds and max(frames) < source.count
             seconds = [source.seconds[frame] for frame in frames] if timed else ()
             return frames, self.fps, seconds, self.loop, ""
@@ -143,17 +165,20 @@ class Flash:
 
 def animate(
     animated: Query[Entity, Animation, Sprite],
-    flashing: Query[Entity, Flash, Sprite],
-    images: Images,
     time: Time,
     ended: Events[AnimationEnded],
-    world: World,
+    files: FrameFiles = _NO_FILES,
 ) -> None:
-    """Advance each `Animation` and `Flash` by a tick."""
+    """Advance each `Animation` by a tick. The world fills `files`; a direct call may omit it."""
+    dt = time.dt
     for entity, animation, sprite in animated:
         clip = animation.clip
-        if animation.advance(sprite, images, time.dt):
+        if animation.advance(sprite, files, dt):
             ended.send(AnimationEnded(entity, clip))
+
+
+def fade_flashes(flashing: Query[Entity, Flash, Sprite], time: Time, world: World) -> None:
+    """Advance each `Flash` by a tick, and remove those that are over."""
     for entity, flash, sprite in flashing:
         if flash.elapsed + _SLACK < flash.seconds:
             sprite.flash = 1 - flash.elapsed / flash.seconds

@@ -6,7 +6,18 @@ from math import cos, exp, inf, radians, sin
 from numbers import Integral
 from typing import NamedTuple, Self, TypeAlias
 
-from engine import AutoResource, Canvas, EngineError, Entity, Players, Rng, Time, Window, World
+from engine import (
+    AutoResource,
+    Canvas,
+    EngineError,
+    Entity,
+    Players,
+    Query,
+    Rng,
+    Time,
+    Window,
+    World,
+)
 from plugins.movement import Transform, teleported
 
 Point: TypeAlias = tuple[float, float]
@@ -99,12 +110,19 @@ def place_new_cameras(camera: Camera | None, world: World, window: Window, time:
             _move(each, world, window, time.dt)
 
 
-def shake_camera(camera: Camera | None, time: Time, rng: Rng, world: World) -> None:
-    """Give each shaking camera a random offset for this tick, and weaken its shake."""
-    for each in _all_cameras(camera, world):
-        reach = each.tremor
-        each._jolt = (rng.uniform(-reach, reach), rng.uniform(-reach, reach)) if reach else (0, 0)
-        each.tremor = max(0, reach - each._decay * time.dt)
+def shake_camera(camera: Camera | None, time: Time, rng: Rng) -> None:
+    """Give a shaking camera a random offset for this tick, and weaken its shake."""
+    if camera is None:
+        return
+    reach = camera.tremor
+    camera._jolt = (rng.uniform(-reach, reach), rng.uniform(-reach, reach)) if reach else (0, 0)
+    camera.tremor = max(0, reach - camera._decay * time.dt)
+
+
+def shake_player_cameras(cameras: Query[Camera], time: Time, rng: Rng) -> None:
+    """Do as `shake_camera` does to each camera that is a component."""
+    for camera in cameras:
+        shake_camera(camera, time, rng)
 
 
 def tick_pose(world: World, player: int | None = None) -> Pose:

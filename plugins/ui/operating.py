@@ -42,25 +42,29 @@ ITEMS_PER_WHEEL_CLICK = 3
 def operate_menus(
     menus: Query[Entity, Menu],
     focus: Focus,
-    memory: MenuInput,
     keys: Input,
     time: Time,
     window: Window,
     theme: Theme,
+    outside: Outside,
     world: World,
 ) -> None:
     """Move the focus, use the controls and type, and send the events for it."""
+    memory = world.resource(MenuInput)
     if not len(menus):
         focus.typing = focus.pointer = memory.modal = False
         reset(memory, keys)
         return
-    active = [_Active(world, e, menu, lay_out(menu, window), theme) for e, menu in unblocked(menus)]
+    active = [
+        _Active(world, outside, entity, menu, lay_out(menu, window), theme)
+        for entity, menu in unblocked(menus)
+    ]
     if any(each.capture_key(keys) for each in active):
         focus.typing = focus.pointer = True
         reset(memory, keys)
         return
     focus.pointer = _use_mouse(active, memory, keys, time.elapsed)
-    _stop_repeat_from_game(memory, active[-1].menu.modal, world)
+    _stop_repeat_from_game(memory, active[-1].menu.modal, outside)
     commands = read_commands(memory, keys, time.dt)
     keyed = next((each for each in active if focused(each.menu)), None)
     focus.typing = keyed is not None and isinstance(focused(keyed.menu), TextField)
@@ -73,6 +77,7 @@ class _Active:
     """A menu that takes input in this tick, with its layout."""
 
     world: World
+    outside: Outside
     entity: Entity
     menu: Menu
     layout: Layout
@@ -203,7 +208,7 @@ class _Active:
     def _type(self, field: TextField, commands: list[str], keys: Input) -> None:
         old = field.value
         if keys.pressed("v") and (keys.held("ctrl") or keys.held("meta")) and not keys.held("alt"):
-            insert(field, read_clipboard(self.world.resource(Outside)))
+            insert(field, read_clipboard(self.outside))
         else:
             insert(field, keys.text)
         for command in commands:
@@ -254,13 +259,13 @@ def _use_mouse(active: list[_Active], memory: MenuInput, keys: Input, now: float
     return top is not None
 
 
-def _stop_repeat_from_game(memory: MenuInput, modal: bool, world: World) -> None:
+def _stop_repeat_from_game(memory: MenuInput, modal: bool, outside: Outside) -> None:
     """A direction held for the game, under a toolbar, must not run through a menu that opens.
 
     In release 0.1.0 it did. A replay from then answers None here, and so plays as it was recorded.
     """
     opened, memory.modal = modal and not memory.modal, modal
-    if opened and memory.repeating and world.resource(Outside).fetch("stop repeat", lambda: True):
+    if opened and memory.repeating and outside.fetch("stop repeat", lambda: True):
         memory.repeating = None
 
 

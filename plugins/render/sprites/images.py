@@ -49,7 +49,8 @@ class Source:
     clips: Mapping[str, Clip] = field(default_factory=dict)
 
 
-_UNUSED = Source(Surface((0, 0), depth=32), 0)
+STILL = Source(Surface((0, 0), depth=32), 0)
+"""Stands in for an image that is not read: one frame, with no pixels."""
 
 
 class Images(AutoResource, Transient):
@@ -78,7 +79,7 @@ class Images(AutoResource, Transient):
         """The source of each image. Asking for the same ones again gives the same list."""
         self._forget_if_changed()
         if (asked := list(images)) != self._asked:
-            self._answer = [_UNUSED if image is None else self.source(image) for image in asked]
+            self._answer = [STILL if image is None else self.source(image) for image in asked]
             self._asked, self._in_use = asked, dict(zip(asked, self._answer, strict=True))
         return self._answer
 

@@ -6,9 +6,9 @@ import pytest
 from PIL import ExifTags, Image
 from pygame import Vector2
 
-from engine import Assets, EngineError, Window
+from engine import Assets, EngineError, Entity, Events, Query, Rng, Time, Window
 from plugins.movement import Transform, Velocity, teleport
-from plugins.render import Animation, AnimationEnded, Camera, Sprite, animate
+from plugins.render import Animation, AnimationEnded, Camera, Sprite, animate, shake_camera
 from plugins.render.scene import Renderer
 from tests.plugins.render.pixels import (
     BLACK,
@@ -268,3 +268,23 @@ def test_a_broken_image_is_named(app, world, assets, length):
     world.spawn(Sprite("bad.png"), Transform())
     with pytest.raises(EngineError, match=r"cannot read the image .*bad\.png"):
         app.step()
+
+
+def test_animate_and_shake_camera_can_be_called_by_a_games_own_system(world):
+    def twice(
+        animated: Query[Entity, Animation, Sprite],
+        time: Time,
+        ended: Events[AnimationEnded],
+        camera: Camera,
+        rng: Rng,
+    ):
+        for _ in range(2):
+            animate(animated, time, ended)
+            shake_camera(camera, time, rng)
+
+    world.spawn(coin := Sprite("coin_spin.png", grid=(8, 1)), Animation(fps=60))
+    still = world.spawn(Sprite("coin.png"), Animation(fps=60, loop=False))
+    world.resource(Camera).shake(60, seconds=1)
+    world.run(twice)
+    assert (coin.frame, world.resource(Camera).tremor) == (2, 58)
+    assert world.events(AnimationEnded) == [AnimationEnded(still)]

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine import App, EngineError, Input, Quit, Window
+from engine import App, EngineError, Entity, Input, Outside, Quit, Time, Window, World
 from plugins import ui
 from plugins.audio import PlaySound
 from plugins.ui import (
@@ -305,3 +305,14 @@ def test_only_a_usable_button_is_ever_clicked_as_widgets_come_and_go(steps):
             flag = "visible" if hide else "enabled"
             setattr(widgets[index], flag, not getattr(widgets[index], flag))
             assert set(press(app, key)) <= {w.name for w in widgets if w.visible and w.enabled}
+
+
+def test_operate_menus_can_be_called_by_a_games_own_system(world):
+    def operate(world: World):
+        resources = map(world.resource, (ui.Focus, Input, Time, Window, ui.Theme, Outside))
+        ui.operate_menus(world.query(Entity, ui.Menu), *resources, world)
+
+    menu = world.spawn(ui.Menu(ui.Button("Go")))
+    world.resource(Input).press("return")
+    world.run(operate)
+    assert world.events(ui.Clicked) == [ui.Clicked(menu, "Go")]
