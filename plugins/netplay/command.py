@@ -42,7 +42,8 @@ def play(argv: list[str]) -> int:
         if not reads_players(game.path):
             raise EngineError(
                 f"{game.name} does not read Players, so it cannot tell its players apart; "
-                "give a system a `players: Players` parameter, or play it with `engine run`"
+                "use `players[n]`, `actions[n]` or keys with `player=n`, "
+                "or play it with `engine run`"
             )
         start = _host if flags.join is None else _join
         peer, info = start(named.game, options, flags, stack)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import ast
 import hashlib
+import re
 import secrets
 import sys
 from collections.abc import Iterator
@@ -11,7 +13,7 @@ from dataclasses import fields, is_dataclass
 from enum import Enum
 from importlib.metadata import version
 from pathlib import Path, PurePath
-from types import CodeType, ModuleType
+from types import ModuleType
 from typing import Any
 
 from engine import App, EngineError, Time, printable
@@ -78,14 +80,21 @@ def refuse_rigid_bodies(app: App) -> None:
 
 
 def reads_players(game: Path) -> bool:
-    """Whether the loaded game at this path mentions `Players`, or gives keys to one `player`."""
-    words: set[object] = set()
+    """Whether the loaded game at this path tells its players apart, judging by its source.
+
+    It does if it names `Players`, gives keys to one `player`, or indexes its `Actions`.
+    """
+    nodes: list[ast.AST] = []
     for module in _modules_within(game):
-        get_code = getattr(module.__loader__, "get_code", None)
-        if get_code and (code := get_code(module.__name__)):
-            words.update(_words(code))
-    by_player = "player=" in words and not words.isdisjoint({"KeyMovement", "CharacterKeys"})
-    return "Players" in words or by_player
+        file = Path(module.__file__ or "")
+        if file.suffix == ".py" and file.is_file():
+            nodes += ast.walk(ast.parse(file.read_bytes()))
+    if not nodes:
+        return True  # a built game has no source, and was judged when it was built
+    names = {_name_of(node) for node in nodes}
+    has_keys = not names.isdisjoint({"KeyMovement", "CharacterKeys"})
+    by_player = has_keys and any(map(_sets_player, nodes))
+    return "Players" in names or by_player or _indexes_actions(nodes)
 
 
 def _modules_within(path: Path) -> Iterator[ModuleType]:
@@ -95,14 +104,38 @@ def _modules_within(path: Path) -> Iterator[ModuleType]:
             yield module
 
 
-def _words(code: CodeType) -> Iterator[str]:
-    """The names in compiled code, with keyword arguments as `name=`."""
-    yield from code.co_names
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _words(constant)
-        elif isinstance(constant, tuple):
-            yield from (f"{name}=" for name in constant if isinstance(name, str))
+def _name_of(node: ast.AST) -> str:
+    """The last part of a name that is used or imported, or "" for any other node."""
+    match node:
+        case ast.Name(id=name) | ast.Attribute(attr=name) | ast.alias(name=name):
+            return name
+    return ""
+
+
+def _sets_player(node: ast.AST) -> bool:
+    match node:
+        case ast.keyword(arg="player") | ast.Attribute(attr="player", ctx=ast.Store()):
+            return True
+    return False
+
+
+def _indexes_actions(nodes: list[ast.AST]) -> bool:
+    """Whether there is an `x[n]` whose x is annotated as, or made from, the class `Actions`."""
+    aliases = (node for node in nodes if isinstance(node, ast.alias) and node.name == "Actions")
+    classes = {"Actions", *(alias.asname for alias in aliases)}
+
+    def mentions_class(node: ast.AST) -> bool:
+        return not classes.isdisjoint(re.findall(r"\w+", ast.unparse(node)))  # quoted, too
+
+    variables = {"actions"} if any(_name_of(node) == "Actions" for node in nodes) else set()
+    for node in nodes:
+        match node:
+            case ast.arg(arg=name, annotation=ast.expr() as kind) if mentions_class(kind):
+                variables.add(name)
+            case ast.Assign(targets=[ast.Name(id=name)], value=value) if mentions_class(value):
+                variables.add(name)
+    indexed = (node.value for node in nodes if isinstance(node, ast.Subscript))
+    return any(_name_of(each) in variables or mentions_class(each) for each in indexed)
 
 
 def _sources(app: App) -> list[bytes]:

@@ -85,6 +85,31 @@ def test_a_game_must_tell_its_players_apart(tmp_path, source, reads):
 
 
 @pytest.mark.parametrize(
+    ("parameter", "body", "reads"),
+    [
+        ("actions: Actions", "actions[1].held('go')", True),
+        ("does: input.Actions", "own = does[0]", True),
+        ("does: 'Actions | None'", "own = does[0]", True),
+        ("world: World", "world.resource(Actions)[1].held('go')", True),
+        ("world: World", "does = world.resource(Actions); does[1].held('go')", True),
+        ("world: World", "world.spawn(character.CharacterKeys(player=1))", True),
+        ("world: World", "world.query(input.KeyMovement).single().player = 1", True),
+        ("actions: Actions", "actions.held(['go'][0]), actions.bindings['go']", False),
+        ("world: World", "world.spawn(character.CharacterKeys())", False),
+    ],
+)
+def test_players_can_be_told_apart_without_naming_players(tmp_path, parameter, body, reads):
+    (tmp_path / "duo.py").write_text(
+        "from engine import World\n"
+        "from plugins import character, input\n"
+        "from plugins.input import Actions\n"
+        f"def system({parameter}): {body}\n"
+        "def plugin(app): pass\n"
+    )
+    assert reads_players(find_game(tmp_path / "duo.py").path) is reads
+
+
+@pytest.mark.parametrize(
     "settings", [{"players": 1}, {"players": 5}, {"delay": 11}, {"timeout": 0}, {"port": -1}]
 )
 def test_settings_out_of_range_are_refused(settings):
