@@ -4,26 +4,16 @@ from __future__ import annotations
 
 from collections import deque
 from time import monotonic
-from typing import TYPE_CHECKING, Literal, NamedTuple, Self
+from typing import TYPE_CHECKING, Self
 
 from engine import EngineError
 from plugins.net.client.addresses import reachable_addresses, room_url
+from plugins.net.client.relay_event import MAX_HOST_BYTES, RelayEvent
 from plugins.net.protocol import RELAY_EVERYONE, RELAY_HOST, new_room_name, server_url
 from plugins.net.server.limits import RelayLimits, TokenBucket
 
 if TYPE_CHECKING:
     from socket import socket
-
-
-class RelayEvent(NamedTuple):
-    """What has happened on the connection."""
-
-    kind: Literal["connected", "retrying", "failed", "arrived", "gone", "message"]
-    member: int = RELAY_HOST
-    """Who arrived, went or sent the message."""
-    data: bytes = b""
-    reason: str = ""
-    """For "retrying" and "failed"."""
 
 
 class RelayClient:
@@ -33,8 +23,7 @@ class RelayClient:
     """
 
     HOST, EVERYONE = RELAY_HOST, RELAY_EVERYONE
-    MAX_BYTES = 8 * 2**20
-    """Of a message from the host. A guest's must fit in one of the relay's."""
+    MAX_BYTES = MAX_HOST_BYTES
 
     def __init__(self, url: str, *, hosting: bool = False, listener: socket | None = None) -> None:
         from plugins.net.client.relay_thread import RelayThread

@@ -14,7 +14,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketExce
 
 from engine import EngineError
 from plugins.net.client import wire
-from plugins.net.client.relay import RelayClient, RelayEvent
+from plugins.net.client.relay_event import MAX_HOST_BYTES, RelayEvent
 from plugins.net.protocol import RELAY_HOST, VERSION, plain_text
 from plugins.net.server.limits import RelayLimits
 from plugins.net.server.relay import Relay
@@ -50,7 +50,7 @@ class Reassembly:
         if sender != RELAY_HOST:
             return None if more else RelayEvent("message", sender, data)
         self._parts += data
-        if len(self._parts) > RelayClient.MAX_BYTES:
+        if len(self._parts) > MAX_HOST_BYTES:
             raise EngineError("the host sent a message that is too large")
         if more:
             return None

@@ -106,8 +106,9 @@ def serving(rules=Words, db=None, port=0, **limits):
 class ServerProcess:
     """A real `engine serve`."""
 
-    def __init__(self, game, db, *flags, port=0):
-        command = [*ENGINE, "serve", game, "--db", str(db), "--port", str(port), *flags]
+    def __init__(self, game=None, db=None, *flags, port=0):
+        rooms = [game, "--db", str(db)] if game else []  # with no game, it is a relay
+        command = [*ENGINE, "serve", *rooms, "--port", str(port), *flags]
         self.process = subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True)
         self.greeting = self.process.stdout.readline()
         self.url = self.greeting.removeprefix("listening on ").strip()

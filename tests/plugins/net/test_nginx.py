@@ -8,8 +8,11 @@ from types import SimpleNamespace
 import pytest
 from websockets.exceptions import InvalidStatus
 
+from engine import App
 from plugins import net
 from plugins.net import Network, Status
+from plugins.net.client.relay import RelayClient
+from plugins.netplay import Peer
 from tests.plugins.net.harness import ROOT, eventually
 
 NGINX = shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
@@ -98,3 +101,50 @@ def test_over_tls_the_client_joins_only_if_it_trusts_the_certificate(
     monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "fullchain.pem"))
     network.join(f"{front.url}/den", "left")
     eventually(lambda: network.status is Status.ONLINE, app.step)
+
+
+def await_event(client, kind):
+    """The first event of this kind. Others that came with it are dropped."""
+    found = []
+    eventually(lambda: found, lambda: found.extend(e for e in client.receive() if e.kind == kind))
+    return found[0]
+
+
+def test_relay_rooms_shard_over_two_relays_and_carry_large_messages(nginx, launch, stack):
+    relays = launch(), launch()
+    front, snapshot, used = nginx(*relays), bytes(range(256)) * 800, set()
+    for number in range(24):
+        host = stack.enter_context(closing(RelayClient.host(relay=f"{front.url}/room-{number}")))
+        await_event(host, "connected")
+        guest = stack.enter_context(closing(RelayClient(host.url)))
+        member = await_event(guest, "connected").member
+        host.send(member, snapshot)
+        assert await_event(guest, "message").data == snapshot
+        for relay in relays:
+            with closing(RelayClient(f"{relay.url}/room-{number}")) as direct:
+                events = []
+                eventually(lambda: events.extend(direct.receive()) or events)  # noqa: B023
+                used |= {relay.port} if events[0].kind == "connected" else set()
+    assert used == {relay.port for relay in relays}
+
+
+@pytest.mark.slow
+def test_a_match_behind_nginx_goes_on_after_its_relay_restarts(nginx, launch, stack):
+    relays = launch(), launch()
+    one, two = stack.enter_context(App()), stack.enter_context(App())
+    host = Peer.host(one, relay=nginx(*relays).url, timeout=60)
+    guest = Peer.join(two, host.url, timeout=60)
+
+    def advance():
+        host.advance()
+        guest.advance()
+
+    guest.input.press("left")
+    eventually(lambda: one.players[1].held("left"), advance)
+    for relay in relays:
+        relay.close()
+    host.input.press("up")
+    for relay in relays:
+        launch(port=relay.port)
+    eventually(lambda: two.players[0].held("up"), advance)
+    assert (host.repairs, guest.repairs, one.players.present) == ([], [], (0, 1))

@@ -8,7 +8,8 @@ from collections import deque
 from contextlib import suppress
 from urllib.parse import urlsplit
 
-from plugins.net.client.relay import RelayClient, RelayEvent
+from plugins.net.client.relay import RelayClient
+from plugins.net.client.relay_event import RelayEvent
 
 
 class SimulatedRelay:
