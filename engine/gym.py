@@ -22,6 +22,7 @@ from engine.resources.rng import Rng
 from engine.resources.window import Quit
 from engine.runtime.app import App, inexact_state
 from engine.runtime.checksum import Checksum
+from engine.runtime.options import as_typed
 from engine.runtime.snapshot import Snapshot
 
 try:
@@ -150,7 +151,11 @@ class GameEnv(gymnasium.Env[Any, Any]):
         self._app = app = App(seed)
         app.world.resource(Outside).sealed = True
         if record is not None:
-            options = {name: _as_typed(value) for name, value in self._options.items()}
+            options = as_typed(self._options)
+            if options is None:
+                raise EngineError(
+                    "an option has no form that a replay can store; give plain values"
+                )
             self._recorder = Recorder(
                 app, Setup(str(self._game.path), options, seed, 60), Path(record)
             )
@@ -190,7 +195,13 @@ class GameEnv(gymnasium.Env[Any, Any]):
         self._held = frozenset()
 
     def _observation(self) -> NDArray[Any]:
-        observation = np.array(self._raw_observation(), self._dtype)
+        raw = np.asarray(self._raw_observation())
+        observation = raw.astype(self._dtype)
+        if raw.dtype != self._dtype and self._dtype.kind != "f" and (observation != raw).any():
+            raise EngineError(
+                f"the observation {raw} does not fit the type of the first, {self._dtype}; "
+                "return floats from the start, as by np.array(values, np.float32)"
+            )
         if observation.shape != self._shape:
             raise EngineError(
                 f"the observation has the shape {observation.shape}, and the first had "
@@ -235,12 +246,3 @@ def _space_for(first: NDArray[Any]) -> gymnasium.spaces.Box:
     if dtype.kind == "b":
         return gymnasium.spaces.Box(0, 1, first.shape, dtype)
     raise EngineError(f"observe gave {first!r:.80}; return numbers, or an array of them")
-
-
-def _as_typed(value: Any) -> Any:
-    """An option's value in the form that a replay stores."""
-    if isinstance(value, list | tuple):
-        return [_as_typed(each) for each in value]
-    if isinstance(value, Path):
-        return str(value)
-    return getattr(value, "name", value)  # an enum goes by its member's name

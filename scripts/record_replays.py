@@ -1,7 +1,7 @@
-"""Record tests/replays/ afresh: `python -m scripts.record_replays`.
+"""Record replays of the bundled games at a release: `python -m scripts.record_replays`.
 
-Run it after a change that is meant to alter a bundled game's state. The networked game is played
-on the loopback address.
+They go to tests/replays/VERSION/, and are never recorded again. The networked game is played on
+the loopback address.
 """
 
 import math
@@ -10,10 +10,12 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
+from importlib.metadata import version
 from pathlib import Path
 from random import Random
 
 from engine import App, Window, load
+from engine.check.fuzzer import InputFuzzer
 from engine.replay.recorder import Recorder
 from engine.replay.setup import Setup
 from engine.testing import click, drag, tap
@@ -108,7 +110,17 @@ def wait(condition: Callable[[], bool], *apps: App) -> None:
         time.sleep(1 / 60)
 
 
-def main(folder: Path = FOLDER) -> None:
+def play_at_random(app: App, ticks: int = 900) -> None:
+    (fuzzer := InputFuzzer(1)).attach(app)
+    for tick in range(ticks):
+        fuzzer.act(tick)
+        app.step()
+
+
+def main() -> None:
+    folder = FOLDER / version("engine2d")
+    if folder.exists():
+        raise SystemExit(f"{folder} exists; raise the version first")
     os.environ.pop("ENGINE_USER_FOLDER", None)  # no saved scores or seats
     with recording(folder / "maze-canvas.replay", "maze") as app:
         play_maze(app)
@@ -121,6 +133,10 @@ def main(folder: Path = FOLDER) -> None:
         path = folder / f"missile-{variant}.replay"
         with recording(path, "missile", survive=True, collision=variant) as app:
             play_missile(app)
+    with recording(folder / "platformer.replay", "platformer", level=1) as app:
+        play_at_random(app)
+    with recording(folder / "topdown.replay", "topdown") as app:
+        play_at_random(app)
     record_local_xiangqi(folder / "xiangqi-local.replay")
     record_networked_xiangqi(folder / "xiangqi-networked.replay")
 

@@ -191,7 +191,9 @@ class Column(NDArrayOperatorsMixin):
         if self._name in self._table.palettes:
             if isinstance(other, Number | np.ndarray | Column | list):  # these are codes
                 return self, other
-            return self, self._table.palettes[self._name].codes.get(other, -1)
+            return np.isin(
+                np.asarray(self), self._table.palettes[self._name].codes_equal_to(other)
+            ), True
         return (np.isnan(np.asarray(self)), True) if other is None else (self, other)
 
     def _assign_objects(self, rows: Rows, value: Any) -> None:

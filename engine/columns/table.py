@@ -24,12 +24,19 @@ class PaletteCopy(NamedTuple):
     free: list[int]
 
 
+def palette_key(value: Any) -> Any:
+    """Values share a code only if one can stand in for the other, which 1 and 1.0 cannot."""
+    if type(value) is str or value is None:
+        return value
+    return value, type(value), *(map(type, value) if isinstance(value, tuple) else ())
+
+
 class Palette:
     """Small integer codes for the values of one field. A code is reused once no row has it."""
 
     def __init__(self) -> None:
         self.values: list[Any] = []
-        self.codes: dict[Any, int] = {}
+        self._codes: dict[Any, int] = {}
         self._uses: list[int] = []
         self._free: list[int] = []
         self._copy: PaletteCopy | None = None
@@ -38,13 +45,13 @@ class Palette:
     def take(self, value: Any, uses: int = 1) -> int:
         """The code of a value that this many more rows now have."""
         self._copy = None
-        code = self.codes.get(value)
+        code = self._codes.get(key := palette_key(value))
         if code is None:
             if not self._free:
                 self._free.append(len(self.values))
                 self.values.append(None)
                 self._uses.append(0)
-            code = self.codes[value] = self._free.pop()
+            code = self._codes[key] = self._free.pop()
             self.values[code] = value
         self._uses[code] += uses
         return code
@@ -54,11 +61,14 @@ class Palette:
         self._copy = None
         self._uses[code] -= uses
         if not self._uses[code]:
-            del self.codes[self.values[code]]
+            del self._codes[palette_key(self.values[code])]
             self.values[code] = None
             self._free.append(code)
-            if not self.codes:  # as when new, since a snapshot leaves out an empty table
+            if not self._codes:  # as when new, since a snapshot leaves out an empty table
                 self._free.sort(reverse=True)
+
+    def codes_equal_to(self, value: Any) -> list[int]:
+        return [code for code in self._codes.values() if self.values[code] == value]
 
     def copy(self) -> PaletteCopy:
         if self._copy is None:
@@ -68,7 +78,9 @@ class Palette:
     def restore(self, copy: PaletteCopy) -> None:
         if copy is not self._copy:
             self.values[:], self._uses[:], self._free[:] = self._copy = copy
-            self.codes = {value: n for n, value in enumerate(self.values) if self._uses[n]}
+            self._codes = {
+                palette_key(self.values[n]): n for n, uses in enumerate(self._uses) if uses
+            }
 
 
 class TableCopy(NamedTuple):

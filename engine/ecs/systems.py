@@ -6,6 +6,7 @@ import inspect
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import count
 from types import NoneType, UnionType
 from typing import Any, Protocol, TypeAlias, TypeVar, Union, get_args, get_origin
 
@@ -69,6 +70,10 @@ class WorldData:
         self.queues: defaultdict[type, EventQueue[Any]] = defaultdict(EventQueue)
         self.bound: dict[Any, BoundSystem] = {}
         """The systems that have been given to `world.run`."""
+        self.run_readers: dict[str, EventReader[Any]] = {}
+        """Their event readers, by a name that is the same in another process."""
+        self.unclaimed_readers: dict[str, tuple[int, tuple[Any, ...]]] = {}
+        """From a snapshot: the position and backlog of such readers that are yet to be made."""
         self.busy = False
         """Whether systems are running."""
 
@@ -86,6 +91,16 @@ class WorldData:
                     self.resources.apply_pending()
             finally:
                 self.busy = was_busy
+
+    def adopt(self, key: object, system: BoundSystem) -> None:
+        """Keep a system for `world.run`."""
+        self.bound[key] = system
+        for reader in system.readers:
+            names = (f"run {system.name} {reader.kind.__name__} {n}" for n in count(1))
+            name = next(name for name in names if name not in self.run_readers)
+            self.run_readers[name] = reader
+            reader.position, backlog = self.unclaimed_readers.pop(name, (0, ()))
+            reader.backlog += backlog
 
     def _delete_doomed(self) -> None:
         doomed = self.store.context.doomed

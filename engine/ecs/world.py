@@ -147,7 +147,7 @@ class World:
         with self.data.running():
             key = system if isinstance(system, Hashable) else id(system)
             if key not in self.data.bound:
-                self.data.bound[key] = BoundSystem(system, self)
+                self.data.adopt(key, BoundSystem(system, self))
             return self.data.bound[key]()
 
     def on_close(self, callback: Callable[[], object]) -> None:

@@ -3,19 +3,24 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Callable, Collection
 from dataclasses import is_dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from operator import attrgetter, is_
 from typing import Any
 from zlib import crc32
 
 import numpy as np
 
-from engine.columns.handle import Handle
+from engine.columns.handle import Handle, layout_of
 from engine.columns.table import PaletteCopy, Rows, Table
+from engine.ecs.resources import AutoResource
 from engine.ecs.world import World
-from engine.runtime.state import OMITTED, is_listed, public_fields, to_json
+from engine.runtime.state import OMITTED, is_listed, json_converter, public_fields, to_json
+
+_WHOLE = re.compile(r"\.0(?=[],}])")
+_encode = partial(json.dumps, separators=(",", ":"), sort_keys=True, check_circular=False)
 
 
 class Checksum:
@@ -41,7 +46,8 @@ class Checksum:
         for kind, holders in store.context.holders.items():
             if (read := _reader(kind)) is None:
                 continue
-            if issubclass(kind, Handle):  # a sum, so that the order of the classes does not count
+            if issubclass(kind, Handle) and not hasattr(kind, "__state__"):
+                # a sum, so that the order of the classes does not count
                 total += self._of_table(store.tables.by_kind[kind])
             else:
                 entities = sorted(holders)
@@ -49,7 +55,9 @@ class Checksum:
                 plain.append((kind.__name__, entities, read(components)))
         for kind, resource in data.resources.by_kind.items():
             if (read := _reader(kind)) is not None and kind not in self._without:
-                plain.append((kind.__name__, [], read([resource])))
+                values = read([resource])
+                if not _is_untouched(kind, values):  # as it may have been made by a frame
+                    plain.append((kind.__name__, [], values))
         plain.sort(key=lambda part: part[:2])
         return (total + self._of_values(plain)) % 2**32
 
@@ -60,9 +68,10 @@ class Checksum:
 
     def _of_values(self, values: list[Any]) -> int:
         try:
-            text = _ENCODER.encode(values)
+            text = _encode(values, default=partial(_as_json, json_converter()))
         except (TypeError, ValueError, RecursionError):  # odd keys, a huge int or a cycle
-            text = _ENCODER.encode(to_json(values))
+            text = _encode(to_json(values))
+        text = _WHOLE.sub("", text)  # as `state()` has 900 equal to 900.0
         self.cost += len(text) // 25
         return crc32((text.replace(*self._moved) if self._moved else text).encode())
 
@@ -76,9 +85,13 @@ class Checksum:
             total = crc32(entities[order].data, crc32(table.kind.__name__.encode()))
             self._orders[table.kind] = table.version, rows, total
         records = table.record_bytes.take(rows, axis=0)
-        self.cost += 3 + records.size // 1000 + len(table.palettes) * (2 + len(rows) // 100)
-        total = crc32(records.data, total)
-        for name, palette in table.palettes.items():
+        self.cost += 3 + records.size // 400 + len(table.palettes) * (2 + len(rows) // 100)
+        order, enums = _canonical_form(table.kind)
+        for stored, by_name in enums:
+            positions = records.view(table.records.dtype)[stored]
+            positions[...] = by_name.take(positions)
+        total = crc32(records.take(order, axis=1).data, total)
+        for name, palette in sorted(table.palettes.items()):
             copy, sums = self._palettes.get((table.kind, name)) or (None, rows)
             if copy is None or not _same_objects(copy.values, palette.values):
                 sums = np.array([self._of_values([value]) for value in palette.values])
@@ -91,17 +104,48 @@ def _same_objects(one: list[Any], two: list[Any]) -> bool:
     return len(one) == len(two) and all(map(is_, one, two))
 
 
-def _as_json(value: Any) -> Any:
+def _as_json(convert: Callable[[object], Any], value: Any) -> Any:
     """For whatever the JSON encoder does not know."""
     if type(value) is np.ndarray and value.dtype.kind in "biuf":
         return [value.shape, crc32(value.tobytes())]
-    data = to_json(value)
+    data = convert(value)
     return None if data is OMITTED else data
 
 
-_ENCODER = json.JSONEncoder(
-    separators=(",", ":"), sort_keys=True, check_circular=False, default=_as_json
-)
+@lru_cache(maxsize=4096)
+def _canonical_form(kind: type[Handle]) -> tuple[Rows, list[tuple[str, Rows]]]:
+    """A record's bytes in order of field name, and for each enum the checksums of its names.
+
+    So neither reordering the fields of a class nor adding a member to an enum makes a difference.
+    """
+    layout = layout_of(kind)
+    places = [getattr(layout.record, layout.numbers[name]) for name in sorted(layout.numbers)]
+    order = [place.offset + byte for place in places for byte in range(place.size)]
+    enums = [
+        (layout.numbers[name], np.array([crc32(member.name.encode()) for member in members]))
+        for name, members in layout.enums.items()
+    ]
+    return np.array(order or [0]), enums
+
+
+def _is_untouched(kind: type, values: list[Any]) -> bool:
+    try:
+        return values == _initial_values(kind)
+    except ValueError:  # it holds an array
+        return False
+
+
+@lru_cache(maxsize=4096)
+def _initial_values(kind: Any) -> list[Any] | None:
+    """Those of a dataclass that the world would make by itself, with no arguments."""
+    read = _reader(kind)
+    automatic = issubclass(kind, AutoResource) and is_dataclass(kind)
+    if read is None or not automatic or kind.create.__func__ is not AutoResource.create.__func__:  # type: ignore[attr-defined]
+        return None
+    try:
+        return read([kind()])
+    except TypeError:
+        return None
 
 
 @lru_cache(maxsize=4096)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 from collections.abc import Callable, Mapping
 from dataclasses import MISSING, Field, field, fields
 from enum import Enum
@@ -114,3 +115,21 @@ def _spell(value: object) -> str:
 
 def _flag(name: str) -> str:
     return "--" + name.replace("_", "-")
+
+
+def as_typed(options: dict[str, Any]) -> dict[str, Any] | None:
+    """Options as a command line would give them, for a replay. None if one has no such form."""
+
+    def typed(value: Any) -> Any:
+        if isinstance(value, list | tuple):
+            return [typed(item) for item in value]
+        if isinstance(value, Enum):
+            return value.name
+        if value is None or isinstance(value, str | int | float):
+            return value
+        return os.fspath(value)
+
+    try:
+        return {name: typed(value) for name, value in options.items()}
+    except TypeError:
+        return None

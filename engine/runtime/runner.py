@@ -139,7 +139,7 @@ class Runner:
     def resume(self, entered: dict[type, Enum]) -> None:
         """Go on from a snapshot that was taken in these states, without leaving or entering any."""
         self.entered = dict(entered)
-        self._version = max(self._version, 0)
+        self._version = 0  # so that a change of state that was still to be made is noticed
         self.select_systems()
 
     def _simulate(self) -> None:

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 from graphlib import CycleError, TopologicalSorter
-from operator import attrgetter
 from typing import Literal, TypeAlias
 
 from engine.ecs.systems import System, name_of
@@ -111,9 +110,22 @@ def in_order(entries: list[Scheduled]) -> list[Scheduled]:
 
 
 def _ranked(entries: list[Scheduled]) -> list[Scheduled]:
-    """The built-in systems change places among themselves. The game's stay where they are."""
-    built_in = iter(sorted((e for e in entries if e.rank is not None), key=attrgetter("rank")))
-    return [entry if entry.rank is None else next(built_in) for entry in entries]
+    """Sort each stretch of built-in systems by rank. A system of the game's stays between two."""
+    stretch, stretches = 0, {}
+    for entry in entries:
+        stretch += entry.rank is None
+        stretches[entry] = stretch
+    # Whatever lies between, a camera must not move before the children that it may follow.
+    children, cameras = map(BUILT_IN_ORDER.index, ("hierarchy", "render"))
+    settled = max((stretches[entry] for entry in entries if entry.rank == children), default=0)
+
+    def position(entry: Scheduled) -> tuple[int, int]:
+        own = stretches[entry]
+        if entry.rank is None:
+            return own, -1
+        return max(own, settled) if entry.rank == cameras else own, entry.rank
+
+    return sorted(entries, key=position)
 
 
 def _check_neighbours(entry: Scheduled, entries: list[Scheduled]) -> None:

@@ -80,9 +80,11 @@ class Snapshots:
         world, runner = self._world, self._runner
         version = world.data.resources.version
         put_back(image, world, keep)
-        if world.data.resources.version != version or runner.entered != image.entered_states:
-            runner.resume(image.entered_states)
-        rewind_readers(image, self._readers())  # after that, as enabling a system drops its events
+        entered = image.entered_states | {k: s for k, s in runner.entered.items() if k in keep}
+        if world.data.resources.version != version or runner.entered != entered:
+            runner.resume(entered)
+        # After that, as enabling a system drops its events.
+        rewind_readers(image, world, self._readers())
         for reader in self._drawing:
             reader.backlog.clear()
             reader.position = reader.queue.tick_start
@@ -120,14 +122,7 @@ class Snapshots:
 
     def _readers(self) -> dict[str, EventReader[Any]]:
         """With those of the systems that were given to `world.run`."""
-        loose = self._world.data.bound.values()
-        if not loose:
-            return self._scheduled
-        return self._scheduled | {
-            f"run {system.name} {reader.kind.__name__} {number}": reader
-            for number, system in enumerate(loose)
-            for reader in system.readers
-        }
+        return self._scheduled | self._world.data.run_readers
 
     def _image_of(self, source: Snapshot | bytes) -> Image:
         from engine.snapshots.format import unpack
@@ -164,11 +159,10 @@ class Snapshots:
         present = self._world.data.resources.by_kind
         for kind in filter(is_state, self._permanent):
             image.resources.setdefault(kind, present[kind])
-        for name, reader in self._readers().items():
-            queue = image.queues.get(reader.kind)
-            end = queue.first + len(queue.chunks) if queue else 0
-            if name in image.readers and image.readers[name].position > end:
-                image.readers[name] = image.readers[name]._replace(position=end)
+        ends = {k.__name__: q.first + len(q.chunks) for k, q in image.queues.items()}
+        for name, reader in image.readers.items():  # a file leaves out the queues that are empty
+            end = ends.get(name.split()[-2], 0)
+            image.readers[name] = reader._replace(position=min(reader.position, end))
         return image
 
     def _class_names(self) -> ClassNames:

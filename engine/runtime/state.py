@@ -71,6 +71,11 @@ def to_json(value: object) -> Any:
     return _Converter(_MAX_DEPTH, as_in_0_1=False).convert(value)
 
 
+def json_converter() -> Callable[[object], Any]:
+    """`to_json` for several values. It writes an object that leads into a cycle once in all."""
+    return _Converter(_MAX_DEPTH, as_in_0_1=False).convert
+
+
 def is_listed(kind: type) -> bool:
     """Whether `state()` may list instances of this class."""
     return _method_for(kind) is not None

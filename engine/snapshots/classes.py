@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import sys
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import is_dataclass
 from enum import Enum
 from pathlib import Path
 
-from engine.snapshots.contents import is_library_class, package_of
+from engine.snapshots.contents import is_library_class, is_standard_library, package_of
 
 _GAME = "<game>"
 """Stands for the game's own package, whose name depends on where it was run from."""
 _BUNDLED = "engine._bundled."
-_SIMPLE_TYPES = (bool, int, float, str, bytes, list, tuple, set, frozenset, dict)
+_SIMPLE_TYPES = (bool, int, float, str, bytes, list, tuple, set, frozenset, dict, deque, Counter)
 
 
 class ClassNames:
@@ -63,7 +64,7 @@ class ClassNames:
             return True
         file = getattr(sys.modules.get(kind.__module__), "__file__", None) or ""
         installed = {"site-packages", "dist-packages"}.intersection(Path(file).parts)
-        return not installed and package_of(kind) not in sys.stdlib_module_names
+        return not installed and not is_standard_library(kind)
 
     def _search(self, name: str) -> type | None:
         module, _, path = name.partition(":")

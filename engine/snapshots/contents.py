@@ -6,16 +6,18 @@ on many objects of one class at once, which keeps its loops in C.
 
 from __future__ import annotations
 
+import os
 import sys
 from array import array
-from collections import OrderedDict, deque
+from collections import OrderedDict, defaultdict, deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import is_dataclass
 from enum import Enum
 from functools import lru_cache
 from itertools import chain, repeat
+from pathlib import Path
 from random import Random, SystemRandom
-from types import MemberDescriptorType, ModuleType
+from types import MemberDescriptorType, ModuleType, SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -27,7 +29,10 @@ UNSET: Any = object()
 """The value of a slot that has none."""
 
 PYGAME_VALUES = ("Vector2", "Vector3", "Rect", "FRect", "Color")
-_LIBRARIES = sys.stdlib_module_names | {"esper", "numpy", "pygame", "pymunk"}
+_LIBRARIES = {"esper", "numpy", "pygame", "pymunk"}
+_EMPTY_AT_FIRST: set[type] = {
+    *(list, set, deque, OrderedDict, defaultdict, dict, bytearray, Random, SimpleNamespace, object)
+}
 _DATA_CLASSES = ("SimpleNamespace", "Namespace", "UserDict", "UserList", "ChainMap")
 """Those classes of the standard library whose attributes are all that they are."""
 
@@ -153,6 +158,7 @@ class Elements(Part):
     def write(self, objects: list[Any], copies: list[Any]) -> None:
         for each, copy in zip(objects, copies, strict=True):
             if each is not copy:
+                each.flags.writeable = True
                 if each.shape != copy.shape:
                     each.resize(copy.shape, refcheck=False)
                 each[...] = copy
@@ -243,13 +249,32 @@ def parts_of(kind: type) -> Sequence[Part]:
     return parts
 
 
+def empty_instance(kind: type) -> Any:
+    """One made without running the class's code. `TypeError` if it has a base that needs to."""
+    for base in kind.__mro__:
+        if base in _EMPTY_AT_FIRST or _BY_NAME.get((package_of(base), base.__name__)) is NUMBERS:
+            return base.__new__(kind)  # type: ignore[call-overload]
+    raise TypeError(kind)
+
+
 def is_library_class(kind: type) -> bool:
     """Whether the insides of its instances are a library's business, or the engine's."""
     if is_dataclass(kind):  # `make_dataclass` puts its classes in the module `types`
         return False
     if package_of(kind) == "engine":
         return not kind.__module__.startswith(("engine.resources.", "engine._bundled."))
-    return package_of(kind) in _LIBRARIES or "pymunk" in map(package_of, kind.__mro__)
+    if package_of(kind) in _LIBRARIES or "pymunk" in map(package_of, kind.__mro__):
+        return True
+    return is_standard_library(kind)
+
+
+def is_standard_library(kind: type) -> bool:
+    """The name is not enough: a game may have a `wave.py` of its own."""
+    if package_of(kind) not in sys.stdlib_module_names:
+        return False
+    file = getattr(sys.modules.get(kind.__module__), "__file__", None)
+    homes = (Path(os.__file__).parent, Path(sys.base_exec_prefix))
+    return file is None or any(Path(file).is_relative_to(home) for home in homes)
 
 
 def package_of(kind: type) -> str:

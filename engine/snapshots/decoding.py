@@ -10,7 +10,7 @@ from msgspec import Meta, Struct, convert
 from numpy.typing import NDArray
 
 from engine.columns.handle import Handle, layout_of, with_values
-from engine.columns.table import Allocation, PaletteCopy, Rows, TableCopy
+from engine.columns.table import Allocation, PaletteCopy, Rows, TableCopy, palette_key
 from engine.ecs.events import QueueCopy
 from engine.ecs.mistakes import check_components
 from engine.ecs.store import EntityRecord, Structure
@@ -189,7 +189,9 @@ def _palette(codes: NDArray[Any], values: list[Any], free: list[int]) -> Palette
     uses = np.bincount(codes, minlength=len(values)).tolist()
     used = [value for value, count in zip(values, uses, strict=True) if count]
     unused = [code for code, count in enumerate(uses) if not count]
-    _require(len(set(used)) == len(used) and sorted(free) == unused, "its codes clash")
+    _require(
+        len(set(map(palette_key, used))) == len(used) and sorted(free) == unused, "its codes clash"
+    )
     return PaletteCopy(values, uses, free)
 
 

@@ -7,7 +7,7 @@ references shared, and needs no recursion for long chains or cycles.
 from __future__ import annotations
 
 from array import array
-from collections import Counter, OrderedDict, defaultdict, deque
+from collections import ChainMap, Counter, OrderedDict, UserDict, UserList, defaultdict, deque
 from collections.abc import Callable
 from enum import Enum, Flag
 from functools import cached_property
@@ -37,7 +37,7 @@ LIBRARY_CLASSES: dict[str, type] = {
     kind.__name__: kind
     for kind in (
         *(list, tuple, set, frozenset, dict, deque, OrderedDict, defaultdict, Counter),
-        *(SimpleNamespace, Random, bytearray),
+        *(ChainMap, UserDict, UserList, SimpleNamespace, Random, bytearray),
     )
 }
 """Those whose instances a file may hold, by name."""
@@ -78,7 +78,7 @@ class Encoder:
             "queues": [
                 [self._class(kind), first, tick_start, [self._events(each) for each in chunks]]
                 for kind, (chunks, first, tick_start) in image.queues.items()
-                if not issubclass(kind, Transient) or self._shared is not None
+                if chunks and (not issubclass(kind, Transient) or self._shared is not None)
             ],
             "readers": {
                 name: [position, self._events(backlog)]
@@ -240,7 +240,7 @@ class Encoder:
         fields = {
             name: self._value(each, (where, f".{name}"))
             for name, each in attributes.items()
-            if each is not UNSET
+            if each is not UNSET and name != "__orig_class__"  # which `Stack[int]()` leaves
         }
         return ["object", kind.__name__ if library else self._class(kind), fields, base]
 
@@ -259,9 +259,15 @@ class Encoder:
             return self._array(np.array(copy, np.uint32))
         if isinstance(value, bytearray):
             return self._bytes(copy)
+        if part is contents.NUMBERS:
+            return list(copy)
         for scalar in (str, int, float):
             if isinstance(value, scalar):
                 return scalar.__getnewargs__(value)[0]  # type: ignore[attr-defined]
+        try:
+            contents.empty_instance(type(value))
+        except TypeError:  # such as a subclass of `Surface`
+            return UNSET
         return None if part is contents.ATTRIBUTES or isinstance(part, Slot) else UNSET
 
     def _handle(self, handle: Handle, loose: Any, where: Where) -> list[Any] | None:
@@ -278,22 +284,36 @@ class Encoder:
         return ["columnar", self._class(kind), fields]
 
     def _ndarray(self, value: NDArray[Any], copy: NDArray[Any], where: Where) -> list[Any] | None:
-        writeable, base = copy is not value, value.base
+        writeable, base = copy is not value, self._whole_arrays.get(id(_owner(value)))
         if copy.dtype == np.object_:
             items = [self._value(each, (where, f".flat[{n}]")) for n, each in enumerate(copy.flat)]
             return ["object array", list(copy.shape), items]
         if copy.dtype.hasobject:
             return None
-        if type(base) is np.ndarray and base.flags.c_contiguous and self._image.heap.contents(base):
+        if base is not None and base is not value:
             offset = value.ctypes.data - base.ctypes.data
             layout = [dtype_to_descr(copy.dtype), list(copy.shape), offset, list(value.strides)]
             return ["view", self._value(base, where), *layout, writeable]
         return ["array", self._array(copy), writeable]
 
     @cached_property
+    def _whole_arrays(self) -> dict[int, NDArray[Any]]:
+        """For the `id` of what owns some memory, an array of the snapshot that spans all of it."""
+        whole: dict[int, NDArray[Any]] = {}
+        for each in self._image.heap.objects_with(contents.ELEMENTS):
+            spans = type(each) is np.ndarray and each.nbytes == _owner(each).nbytes
+            if spans and each.flags.c_contiguous and each.size and each.flags.writeable:
+                whole.setdefault(id(_owner(each)), each)
+        return whole
+
+    @cached_property
     def _entity_of_handle(self) -> dict[int, int]:
         records = self._image.structure.records
         return {id(each): e for e, record in records.items() for each in record.components.values()}
+
+
+def _owner(values: NDArray[Any]) -> NDArray[Any]:
+    return values.base if isinstance(values.base, np.ndarray) else values
 
 
 def _plain_state(state: Any) -> Any:

@@ -76,6 +76,10 @@ class Heap:
         """The copy of each part of one object. It is empty for one that is kept by reference."""
         return self._by_address.get(id(value), {})
 
+    def objects_with(self, part: Part) -> list[Any]:
+        """All the objects that have this part."""
+        return [each for group in self._groups if group.part is part for each in group.objects]
+
     @cached_property
     def _by_address(self) -> dict[int, dict[Part, Any]]:
         found: defaultdict[int, dict[Part, Any]] = defaultdict(dict)

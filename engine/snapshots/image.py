@@ -14,6 +14,7 @@ from engine.ecs.events import EventReader, QueueCopy
 from engine.ecs.resources import Cache, Transient
 from engine.ecs.store import Structure
 from engine.ecs.world import World
+from engine.resources.input import Input
 from engine.snapshots.contents import is_library_class, parts_of
 from engine.snapshots.heap import Heap, Roots
 
@@ -66,7 +67,7 @@ def take(world: World, readers: Readers, entered_states: dict[type, Enum]) -> Im
         name: ReaderCopy(reader.position, tuple(reader.backlog))
         for name, reader in readers.items()
         if reader.position or reader.backlog
-    }
+    } | {name: ReaderCopy(*place) for name, place in data.unclaimed_readers.items()}
     if structure.roots is None:
         plain = chain.from_iterable([record.plain for record in structure.records.values()])
         structure.roots = Roots.of(plain, set())
@@ -95,6 +96,7 @@ def put_back(image: Image, world: World, keep: Collection[type]) -> None:
     present = data.resources.by_kind
     kept = Heap([present[kind] for kind in keep if kind in present]) if keep else None
     store.restructure(image.structure)
+    store.context.doomed.clear()
     store.context.count_from(image.next_entity)
     for kind, copy in image.tables.items():
         store.tables.table(kind).restore(copy)
@@ -102,15 +104,23 @@ def put_back(image: Image, world: World, keep: Collection[type]) -> None:
     for write in image.writes:
         write()
     if kept is not None:
+        # Who has which keys and pads is the game's choice, and not part of what is being pressed.
+        feed = world.resource(Input).feed
+        owners = dict(feed.key_owners), dict(feed.pad_owners)
         kept.restore()
+        feed = world.resource(Input).feed
+        feed.key_owners, feed.pad_owners = owners
     others = {kind: each for kind, each in present.items() if kind in keep or not is_state(kind)}
-    data.resources.replace(image.resources | others, image.pending_states)
+    pending = {kind: state for kind, state in image.pending_states.items() if kind not in keep}
+    data.resources.replace(image.resources | others, pending)
     for kind in image.queues.keys() | data.queues.keys():
         data.queues[kind].restore(image.queues.get(kind, _EMPTY_QUEUE))
 
 
-def rewind_readers(image: Image, readers: Readers) -> None:
+def rewind_readers(image: Image, world: World, readers: Readers) -> None:
     """Put each reader where it was in the events."""
+    others = image.readers.keys() - readers.keys()
+    world.data.unclaimed_readers = {n: image.readers[n] for n in others if n.startswith("run ")}
     for name, reader in readers.items():
         reader.position, backlog = image.readers.get(name, (0, ()))
         if backlog or reader.backlog:

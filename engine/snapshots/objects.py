@@ -8,13 +8,11 @@ from __future__ import annotations
 
 import math
 from array import array
-from collections import OrderedDict, defaultdict, deque
-from collections.abc import Callable
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterator
 from dataclasses import MISSING, fields, is_dataclass
 from enum import Enum, Flag
 from functools import partial
-from random import Random
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -27,18 +25,13 @@ from engine.ecs.world import World
 from engine.errors import EngineError
 from engine.snapshots import contents
 from engine.snapshots.classes import ClassNames
-from engine.snapshots.contents import UNSET, Entries, Items, Slot, parts_of
+from engine.snapshots.contents import UNSET, Entries, Items, Part, Slot, empty_instance, parts_of
 from engine.snapshots.encoding import LIBRARY_CLASSES
 from engine.snapshots.format import MAX_BYTES, MAX_VALUES
 from engine.snapshots.values import CODECS
 
-_BASES: tuple[Any, ...] = (
-    *(list, set, deque, OrderedDict, defaultdict, dict, bytearray, Random, SimpleNamespace),
-    object,
-)
-"""The classes whose `__new__` makes an empty instance of a subclass, most derived first."""
 _BIT_GENERATORS = ("PCG64", "PCG64DXSM", "MT19937", "Philox", "SFC64")
-_MAX_KEY_DEPTH = 100
+_MAX_KEY_DEPTH = 300
 
 
 class Objects:
@@ -63,6 +56,9 @@ class Objects:
         self._made: dict[int, Any] = {}
         self._unfilled: dict[int, Callable[[], None]] = {}
         """By the `id` of the object."""
+        self._unhashed: list[Callable[[], None]] = []
+        """What fills each dict and set, which must wait until their keys are complete."""
+        self._completed: set[int] = set()
         self._bytes_left, self._steps_left = MAX_BYTES, 4 * MAX_VALUES
 
     def reuse(self, reference: list[int], candidates: dict[type, Any]) -> None:
@@ -84,20 +80,28 @@ class Objects:
             return value
         (index,) = value
         if index not in self._made:
-            self._made[index] = self._make(self._nodes[_index(index)])
+            for inner in self._tuples_within(_index(index)):
+                self._made[inner] = self._make(self._nodes[inner])
         return self._made[index]
 
     def key(self, value: Any) -> Any:
-        """Like `get`, but filled as far as its hash reaches."""
-        made = self.get(value)
-        if type(value) is list:
-            self._prepare_hash(made, 0)
+        """Like `get`, but filled at once with all that its hash might read, but dicts and sets."""
+        waiting = [made := self.get(value)]
+        for each in waiting:
+            if (parts := parts_of(type(each))) and id(each) not in self._completed:
+                self._completed.add(id(each))
+                if (fill := self._unfilled.pop(id(each), None)) is not None:
+                    fill()
+                waiting += [child for part in parts for child in part.children(part.read([each]))]
+        self._check_key(made, 0)
         return made
 
     def finish(self) -> None:
         """Fill every object that has been made, and those that they lead to."""
         while self._unfilled:
             self._unfilled.popitem()[1]()
+        while self._unhashed:  # the inner ones first
+            self._unhashed.pop()()
 
     def array(self, description: Any, shape: list[int], place: list[int]) -> NDArray[Any]:
         return np.frombuffer(self._bytes(place), _dtype(description)).reshape(shape).copy()
@@ -108,6 +112,23 @@ class Objects:
         if self._bytes_left < 0 or start + length > len(self._data):
             raise ValueError("it points outside its data")
         return bytes(self._data[start : start + length])
+
+    def _tuples_within(self, index: int) -> Iterator[int]:
+        """The nodes to make for this one: a tuple after its items, however long the chain."""
+        path = {index: self._items_of(index)}
+        while path:
+            last = next(reversed(path))
+            if (inner := next(path[last], None)) is None:
+                yield path.popitem()[0]
+            elif inner in path:
+                raise ValueError("a tuple holds itself")
+            elif inner not in self._made:
+                path[inner] = self._items_of(inner)
+
+    def _items_of(self, index: int) -> Iterator[int]:
+        match self._nodes[index]:
+            case ["object", kind, _, [items, _]] if issubclass(self._instance_class(kind), tuple):
+                yield from (_index(item[0]) for item in items if type(item) is list)
 
     def _make(self, node: list[Any]) -> Any:
         match node:
@@ -176,8 +197,10 @@ class Objects:
         if isinstance(name, str):
             return LIBRARY_CLASSES[name]
         kind = self.classes[name]
+        if issubclass(kind, Handle):
+            raise EngineError(f"{kind.__name__} has become @columnar since the snapshot was taken")
         allowed = self._shared is not None or self._names.may_instantiate(kind)
-        if not allowed or issubclass(kind, Transient | Enum | Handle | type):
+        if not allowed or issubclass(kind, Transient | Enum | type):
             raise EngineError(f"the snapshot holds a {kind.__name__}, which is not game state")
         return kind
 
@@ -190,7 +213,7 @@ class Objects:
         elif scalar := next((each for each in (str, int, float) if issubclass(kind, each)), None):
             made = scalar.__new__(kind, base)  # type: ignore[arg-type]
         else:
-            made = next(each for each in _BASES if issubclass(kind, each)).__new__(kind)
+            made = empty_instance(kind)
         self._unfilled[id(made)] = partial(self._fill, made, attributes, base)
         return made
 
@@ -207,18 +230,31 @@ class Objects:
                 part.write([made], [values.get(part.name, UNSET)])
             elif isinstance(part, Entries):
                 keys, items, factory = base
-                entries = dict(zip(map(self.key, keys), map(self.get, items), strict=True))
-                part.write([made], [entries])
+                pairs = list(map(self.get, keys)), list(map(self.get, items))
+                self._unhashed.append(partial(self._hash_into, made, part, *pairs))
                 if isinstance(made, defaultdict):
                     defaultdict.__init__(made, self.get(factory))
             elif isinstance(part, Items) and not isinstance(made, tuple | frozenset):
                 if isinstance(made, deque):
                     deque.__init__(made, (), base[1])
-                part.write([made], [tuple(map(self.key if part.hashes else self.get, base[0]))])
+                members = list(map(self.get, base[0]))
+                if part.hashes:
+                    self._unhashed.append(partial(self._hash_into, made, part, members, None))
+                else:
+                    part.write([made], [members])
+            elif part is contents.NUMBERS:
+                part.write([made], [tuple(base)])
             elif part is contents.RANDOM:
                 part.write([made], [tuple(self.array(*base).tolist())])
             elif part is contents.BUFFER:
                 part.write([made], [self._bytes(base)])
+
+    def _hash_into(self, made: Any, part: Part, keys: list[Any], values: list[Any] | None) -> None:
+        for key in keys:
+            self._check_key(key, 0)
+        part.write([made], [keys if values is None else dict(zip(keys, values, strict=True))])
+        if len(made) != len(keys):
+            raise ValueError("keys that were different have become equal")
 
     def _refill(self, existing: Any, attributes: dict[str, Any], base: Any) -> None:
         """Fill a new object, and leave a write that copies it, so that a failure harms nothing."""
@@ -228,10 +264,11 @@ class Objects:
         for name, value in attributes.items():
             if type(value) is list and self._nodes[value[0]] == ["transient"]:
                 object.__setattr__(fresh, name, getattr(existing, name, None))
-        if not is_dataclass(kind) and hasattr(existing, "__dict__"):  # for what the file lacks
-            vars(fresh).update({**vars(existing), **vars(fresh)} if _is_engines(kind) else {})
-        for part in parts_of(kind):
-            self.writes.append(partial(part.write, [existing], part.read([fresh])))
+        if contents.package_of(kind) in ("engine", "plugins") and hasattr(
+            existing, "__dict__"
+        ):  # for what an older file lacks
+            vars(fresh).update({**vars(existing), **vars(fresh)})
+        self.writes.append(partial(_copy_into, existing, fresh))
 
     def _fill_array(self, flat: NDArray[Any], items: list[Any]) -> None:
         for index, item in enumerate(items):
@@ -250,29 +287,23 @@ class Objects:
             return self._world.resource(kind)
         return present.get(kind)
 
-    def _prepare_hash(self, value: Any, depth: int) -> None:
-        """Also refuses a key that would take for ever to hash, or overflow the stack."""
+    def _check_key(self, value: Any, depth: int) -> None:
+        """Refuses a key whose hash would take for ever, or overflow the stack."""
         self._steps_left -= 1
         if depth > _MAX_KEY_DEPTH or self._steps_left < 0:
             raise ValueError("a key is nested too deeply")
-        kind = type(value)
-        if kind.__hash__ in (None, object.__hash__) or not (parts := parts_of(kind)):
-            return
-        if (fill := self._unfilled.pop(id(value), None)) is not None:
-            fill()
-        if is_dataclass(kind):
-            hashed = (f for f in fields(kind) if (f.compare if f.hash is None else f.hash))
+        children: Any = value if isinstance(value, tuple) else ()
+        code = getattr(type(value).__hash__, "__code__", None)
+        if code is not None and code.co_filename == "<string>" and is_dataclass(value):  # generated
+            hashed = (f for f in fields(value) if (f.compare if f.hash is None else f.hash))
             children = [getattr(value, field.name, None) for field in hashed]
-        else:
-            children = [each for part in parts for each in part.children(part.read([value]))]
-        if not is_dataclass(kind) and not isinstance(value, tuple | frozenset):
-            children = [each for each in children if type(each) is not kind]  # its neighbours
         for child in children:
-            self._prepare_hash(child, depth + 1)
+            self._check_key(child, depth + 1)
 
 
-def _is_engines(kind: type) -> bool:
-    return contents.package_of(kind) in ("engine", "plugins")
+def _copy_into(target: Any, source: Any) -> None:
+    for part in parts_of(type(source)):
+        part.write([target], part.read([source]))
 
 
 def default_of(kind: type, name: str) -> Any:
@@ -289,7 +320,7 @@ def default_of(kind: type, name: str) -> Any:
 
 def _with_defaults(kind: type, values: dict[str, Any]) -> dict[str, Any]:
     absent = [field for field in fields(kind) if field.name not in values]
-    optional = [f for f in absent if f.init or f.default_factory is not MISSING]
+    optional = [f for f in absent if f.init or not f.default is f.default_factory is MISSING]
     return values | {field.name: default_of(kind, field.name) for field in optional}
 
 

@@ -232,3 +232,27 @@ def test_a_large_scene_says_how_often_it_was_compared(project):
     )
     project.record(lambda app: app.step(40))
     assert "ticks apart, as the scene is too large" in headless(project).out
+
+
+def test_a_refactoring_that_leaves_the_state_equal_passes(project):
+    source = """
+        class Team(Enum):
+            {members}
+
+        @columnar
+        class Unit:
+            {fields}
+
+        @dataclass
+        class Rules(AutoResource):
+            gravity: float = {gravity}
+
+        def prepare(world: World, rules: Rules):
+            world.spawn(Unit(team=Team.BLUE, size=2), Dot(rules.gravity))
+    """
+    old = {"members": "RED, BLUE = 1, 2", "fields": "team: Team; size: float", "gravity": 900}
+    new = {"members": "GREY, RED, BLUE = 0, 1, 2", "fields": "size: float; team: Team"}
+    project.game(source.format(**old), START="prepare")
+    project.record(lambda app: app.step(5))
+    project.game(source.format(**new, gravity=900.0), START="prepare")
+    assert headless(project).status == 0

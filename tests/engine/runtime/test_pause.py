@@ -129,3 +129,14 @@ def test_a_camera_keeps_up_with_a_child(app, order):
     app.insert(camera := Camera(follow=app.world.spawn(Transform(), Child(parent))))
     app.step(3)
     assert camera.x == pytest.approx(30)
+
+
+def test_a_system_of_the_games_stays_between_the_plugins_that_it_was_added_between(app):
+    def burn():
+        pass
+
+    app.use(render)
+    app.add(Stage.REACT, burn, place="last")
+    app.use(timers)
+    names = [entry.name for entry in app.schedule() if entry.moment is Stage.REACT]
+    assert names.index("move_camera") < names.index("burn") < names.index("expire_lifetimes")

@@ -166,7 +166,7 @@ def test_a_value_comes_back_as_it_was(travel, name):
 
 
 def test_arrays_come_back_and_their_views_stay_views(travel):
-    grid, cells = np.arange(12.0).reshape(3, 4).copy(), np.zeros(2, [("x", "f4"), ("n", "i8", 2)])
+    grid, cells = np.arange(12.0).reshape(3, 4), np.zeros(2, [("x", "f4"), ("n", "i8", 2)])
     app = new_app()
     app.insert(Bag([grid, grid[:, 1], cells, np.array([[1], None], object)]))
 
@@ -402,3 +402,73 @@ def test_ticks_run_again_are_hidden_from_observers_and_from_drawing():
     app.step()
     app.screenshot()
     assert app.world.resource(Seen) == Seen([0, 1, 2, 3, 4], 5)
+
+
+@dataclass
+class Room:
+    name: str
+    exits: list = field(default_factory=list)
+
+    def __hash__(self):
+        return hash(self.name)
+
+
+class Board:
+    def __init__(self, *cells):
+        self.cells = list(cells)
+
+    def __hash__(self):
+        return hash(tuple(self.cells))
+
+    def __eq__(self, other):
+        return self.cells == other.cells
+
+
+class Position(pygame.Vector2):
+    pass
+
+
+def test_keys_with_hashes_of_their_own_and_long_chains_come_back(travel):
+    hall, cellar, chain = Room("hall"), Room("cellar"), None
+    hall.exits, cellar.exits = [cellar], [hall]
+    for number in range(5000):
+        chain = number, chain
+    boards = {Board(1): 1, Board(2): 2}
+    app = new_app()
+    app.insert(Bag(_hidden=({hall}, boards, frozenset(boards), chain, Position(1, 2))))
+    rooms, boards, frozen, chain, at = travel(app).world.resource(Bag)._hidden
+    assert [room.exits[0].exits[0] in rooms for room in rooms] == [True]
+    assert boards[Board(2)] == 2 and Board(1) in frozen and chain[1][0] == 4998
+    assert type(at) is Position and at == (1, 2)
+
+
+def test_equal_values_of_different_types_stay_apart_in_a_column(travel):
+    app = new_app()
+    names = [(1.0, 2.0), Pair(1, 2), 1, True]
+    units = [app.world.get(app.world.spawn(Unit(name=name)), Unit) for name in names]
+    world = travel(app, lambda: [setattr(unit, "name", "") for unit in units]).world
+    assert [type(unit.name) for unit in world.query(Unit)] == list(map(type, names))
+
+
+def test_a_change_of_state_that_was_still_to_be_made_is_made_after_a_restore(travel):
+    def plugin(app):
+        app.insert(Phase.PLAYING)
+        app.add(Enter(Phase.OVER), lambda: app.world.spawn(Marker()))
+
+    app = new_app(plugin)
+    app.step()
+    app.insert(Phase.OVER)
+    target = travel(app, app.step, plugin)
+    target.step()
+    assert len(target.world.query(Marker)) == 1
+
+
+def test_a_system_given_to_world_run_reads_no_event_twice(travel):
+    def read(pings: Events[Ping]):
+        return [ping.number for ping in pings]
+
+    app = new_app()
+    app.world.send(Ping(1))
+    assert app.world.run(read) == [1]
+    app.world.send(Ping(2))
+    assert travel(app, lambda: app.world.run(read)).world.run(read) == [2]
