@@ -170,7 +170,11 @@ def test_an_exception_shows_the_users_frames_with_the_system_and_tick(folder):
         ("run counter.py --headless --tick-rate 0", "the tick rate is 0"),
         ("run counter.py --headless --screenshot x.gif", "must end in one of .png"),
         ("run counter.py --headless --ticks 1 --state .", "cannot write ."),
-        ("run counter.py", "no display; add --headless"),
+        pytest.param(
+            "run counter.py",
+            "no display; add --headless",
+            marks=pytest.mark.skipif(sys.platform != "linux", reason="always has a display"),
+        ),
         ("run games/mzae", "did you mean 'maze'?"),
         ("run empty.py", "has no `plugin`"),
         ("run broken.py", "SyntaxError"),
