@@ -29,13 +29,13 @@ os.write(1, b"!")
 _MAZE = """
 import os, sys
 from engine.cli.main import main
-from engine.window.screen import Screen
+from engine.window.screen import CpuScreen
 
-def show_and_tell(screen, frame, show=Screen.show):
-    show(screen, frame)
+def show_and_tell(screen, show=CpuScreen.show):
+    show(screen)
     os.write(1, b"!")
 
-Screen.show = show_and_tell
+CpuScreen.show = show_and_tell
 sys.exit(main(["run", "maze", "--ticks", "1", *sys.argv[1:]]))
 """
 
@@ -50,6 +50,7 @@ def measure() -> Iterator[Row]:
         env |= {"SDL_FRAMEBUFFER_ACCELERATION": "0"} if "DISPLAY" in env else {}
         # An installed package has its bytecode, so a first round makes it for all sides.
         env |= {"PYTHONPYCACHEPREFIX": folder, "PYTHONDONTWRITEBYTECODE": ""}
+        env |= {"ENGINE_USER_FOLDER": folder}
         for _ in range(1 + ROUNDS):
             for side, times in zip(sides, results, strict=True):
                 times.samples.append(_seconds_to_first_frame(side, env, Path(folder)))

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import cache
-from math import sin
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter, sleep
@@ -24,43 +23,10 @@ IMAGES = Path(__file__).parents[1] / "docs/images"
 OPENING = "h2e2 h9g7 h0g2 i9h9 i0h0 g6g5 h0h6 b9c7 b0c2 c6c5 a0a1 b7b3 e3e4 d9e8 a1f1 c9e7"
 
 
-def maze() -> Surface:
-    return load("maze", generate="12x12", seed=3).screenshot()
-
-
-def weave(app: App, ticks: int) -> App:
-    for tick in range(ticks):
-        seconds = tick / 60
-        app.input.move_mouse(400 + 300 * sin(2.6 * seconds + 1), 330 + 230 * sin(3.7 * seconds))
-        app.step()
-    return app
-
-
-def missile() -> Surface:
-    return weave(load("missile", speed=600, turn_rate=300), 100).screenshot()
-
-
-def swarm() -> Surface:
-    return weave(load("missile", count=3000, turn_rate=200), 100).screenshot()
-
-
 def xiangqi() -> Surface:
     app = load("xiangqi", clock="10+5", moves=OPENING, menu=True)
     click(app, *spot_of(point_named("h6"), Side.RED))
     return app.screenshot()
-
-
-def games() -> Surface:
-    height, gap = 360, 8
-    shots = [
-        pygame.transform.smoothscale_by(shot, height / shot.height)
-        for shot in (maze(), swarm(), xiangqi())
-    ]
-    strip = Surface((sum(shot.width + gap for shot in shots) - gap, height), pygame.SRCALPHA)
-    left = 0
-    for shot in shots:
-        left = strip.blit(shot, (left, 0)).right + gap
-    return strip
 
 
 @cache
@@ -100,7 +66,7 @@ def inspector() -> Surface:
 
 
 def main() -> None:
-    pictures: list[Callable[[], Surface]] = [maze, missile, xiangqi, games, tutorial, inspector]
+    pictures: list[Callable[[], Surface]] = [xiangqi, tutorial, inspector]
     for picture in pictures:
         pygame.image.save(picture(), IMAGES / f"{picture.__name__}.png")
 

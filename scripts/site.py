@@ -65,7 +65,7 @@ def on_page_markdown(markdown: str, page: Any, **others: Any) -> str:
         relative = os.path.relpath(target, Path(page.file.src_uri).parent)
         return f"]({Path(relative).as_posix()}{link[2] or ''})"
 
-    return _LINK.sub(repoint, markdown)
+    return _LINK.sub(repoint, markdown).replace('<img src="docs/', '<img src="')
 
 
 def _pages_in(links: str) -> list[tuple[str, str]]:
