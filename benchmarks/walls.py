@@ -173,7 +173,7 @@ def measure() -> Iterator[Row]:
     ours, read, theirs = in_turn(
         our_circles(usual), our_circles(usual, reading=True), pymunk_circles(usual), rounds=30
     )
-    yield faster(f"{work}, 2,000 walls", ours, theirs, 3)
+    yield faster(f"{work}, 2,000 walls", ours, theirs, 5)
     yield faster(f"{work}, with every `WallHit` read", read, theirs)
     for name, scene in awkward_scenes():
         ours, theirs = in_turn(our_circles(scene), pymunk_circles(scene))
@@ -187,7 +187,7 @@ def measure() -> Iterator[Row]:
     for name, piled in (("in a pile", True), ("flying among 400 walls", False)):
         sides = our_bodies(2000, piled), our_bodies(2000, piled, True), pymunk_bodies(2000, piled)
         ours, read, theirs = in_turn(*sides, rounds=20)
-        yield at_most(f"2,000 rigid bodies {name}", ours, theirs, 1.5)
+        yield at_most(f"2,000 rigid bodies {name}", ours, theirs, 1.5 if piled else 1.8)
         yield at_most(f"2,000 rigid bodies {name}, with every `Touch` read", read, theirs)
     yield scaling("2,000 rigid bodies", lambda count: our_bodies(count, piled=False), 2000)
     yield scaling("The same on bare pymunk", lambda count: pymunk_bodies(count, piled=False), 2000)

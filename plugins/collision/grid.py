@@ -47,6 +47,7 @@ _MAX_THICKNESS = 4  # cells across it
 _COARSER = 8.0  # from one level to the next
 _ITEM_BUDGET = 4_000_000  # entries of `Grid.items`, beyond `_ITEMS_PER_WALL`
 _ITEMS_PER_WALL = 8
+_WALLS_AT_ONCE = 4096  # in a build, which bounds the memory for temporary arrays
 _FEW = 8  # changed walls that are quicker to scan than to hash
 _BLOCK = 256  # circles that `find_near` works on at a time, so that they stay in the cache
 _MAX_CELLS_ACROSS = 4  # of a move in `find_near`; a longer one is quicker to sweep than to rule out
@@ -143,22 +144,30 @@ def _one_bucket(walls: Floats) -> Grid:
 
 def _build(table: Floats) -> Grid:
     rows = table[:, OWNER].nonzero()[0]
-    walls = table[rows]
-    scales = _choose_scales(walls)
+    scales = _choose_scales(table if len(rows) == len(table) else table[rows])
     levels, entries, buckets = [], [np.zeros(0, np.int64)], 0
     while len(rows):
         scale = scales.max()
-        here = scales == scale
-        which, columns, lines = _rasterize(walls[here] * scale)
-        mask = 2 ** (2 * len(which)).bit_length() - 1
-        entries.append((buckets + _hash(columns, lines, mask)) << 32 | rows[here][which])
+        here, first_entry = rows[scales == scale], len(entries)
+        for first in range(0, len(here), _WALLS_AT_ONCE):
+            some = here[first : first + _WALLS_AT_ONCE]
+            which, columns, lines = _rasterize(table[some] * scale)
+            entries.append(_hash(columns, lines, 2**30 - 1) << 32 | some[which])
+        # A sparse table spares lookups false matches. A large one is kept dense, to save memory.
+        count = sum(map(len, entries[first_entry:]))
+        mask = 2 ** max(min(2 * count, 2**18), count // 4).bit_length() - 1
+        for each in entries[first_entry:]:
+            each &= mask << 32 | 2**32 - 1
+            each += buckets << 32
         levels.append((scale, buckets, mask))
         buckets += mask + 1
-        rows, walls, scales = rows[~here], walls[~here], scales[~here]
-    listed = np.sort(np.concatenate(entries))
-    starts = np.zeros(buckets + 1, np.uint32)
-    np.cumsum(np.bincount(listed >> 32, minlength=buckets), out=starts[1:])
-    items = listed.astype(np.uint32)  # the low half
+        rows, scales = rows[scales != scale], scales[scales != scale]
+    listed = np.concatenate(entries)  # each is a bucket in the high half, and a row in the low
+    entries.clear()
+    listed.sort()
+    items, starts = listed.astype(np.uint32), np.zeros(buckets + 1, np.uint32)
+    listed >>= 32
+    np.cumsum(np.bincount(listed, minlength=buckets), out=starts[1:])
     found, movers = np.zeros(len(table) + 16, np.int64), np.zeros(0, np.int64)
     return Grid(table, np.array(levels, float).reshape(-1, 3), starts, items, found, movers)
 

@@ -10,7 +10,7 @@ import numpy as np
 from engine import kernel
 from plugins.collision.boxes import slab
 from plugins.collision.components import Point
-from plugins.collision.geometry import Floats, Ints, entry_to_disc, unit
+from plugins.collision.geometry import Bools, Floats, Ints, entry_to_disc, unit
 from plugins.collision.paths import BEGIN_TIME, BEGIN_X, BEGIN_Y, END_TIME, END_X, END_Y
 
 RADIUS, HALF_WIDTH, HALF_HEIGHT = range(END_Y + 1, END_Y + 4)
@@ -35,7 +35,9 @@ def find_impacts(first: Floats, second: Floats, limit: int) -> Floats:
         (b.searchsorted(end[:split], "right") + split, a.searchsorted(end[split:], "right"))
     )
     low, high = low[order, 1 - axis], high[order, 1 - axis]
-    impacts = _test_pairs(parts[order], low, high, starts, stops, limit)
+    # A heap has few segments and many pairs, and a kernel is compiled by its first argument's size.
+    work = np.empty(min(max(len(parts), (stops - starts).sum() // 10), 100_000), bool)
+    impacts = _test_pairs(work, parts[order], low, high, starts, stops, limit)
     one, other = (
         order[impacts[:, FIRST].astype(np.int64)],
         order[impacts[:, SECOND].astype(np.int64)],
@@ -46,7 +48,7 @@ def find_impacts(first: Floats, second: Floats, limit: int) -> Floats:
 
 @kernel(large=400)
 def _test_pairs(
-    parts: Floats, low: Floats, high: Floats, starts: Ints, stops: Ints, limit: int
+    work: Bools, parts: Floats, low: Floats, high: Floats, starts: Ints, stops: Ints, limit: int
 ) -> Floats:
     """Test each segment with those from its start to its stop that overlap on the other axis."""
     impacts, count = np.empty((len(parts), LASTING + 1)), 0

@@ -85,8 +85,7 @@ class Walls(Cache):
         self._world, self._setup = world, world.resource(WallSetup)
         self._batch = world.batch(Wall)
         self._rows: Ints | None = None
-        self._span: slice | Ints = slice(0)
-        self._seen: list[Floats] = []
+        self._seen = b""
         self._told: Floats | None = None
         self._builder = GridBuilder()
         self._listings: dict[bool, tuple[list[Floats], Segments]] = {}
@@ -169,15 +168,12 @@ class Walls(Cache):
         rows = self._batch.rows
         if rows is self._rows and not len(rows):
             return
-        wall = self._batch[Wall]
-        fields = (wall.x1, wall.y1, wall.x2, wall.y2, wall.width, wall.one_way)
-        span = self._span if rows is self._rows else self._batch.span
-        columns = [field.whole[span] for field in fields]
-        if rows is self._rows and not any(
-            map(np.count_nonzero, map(np.not_equal, columns, self._seen))
-        ):
+        seen = self._batch.tobytes(Wall)
+        if rows is self._rows and seen == self._seen:
             return
-        *ends, widths, one_way = columns = [np.array(column) for column in columns]
+        wall, span = self._batch[Wall], self._batch.span
+        fields = (wall.x1, wall.y1, wall.x2, wall.y2, wall.width, wall.one_way)
+        *ends, widths, one_way = [field.whole[span] for field in fields]
         table = np.zeros((rows[-1] + 1 if len(rows) else 0, FLAGS + 1))
         flags = np.where(one_way, ONE_WAY, PLAIN)
         table[span] = np.column_stack((self._batch.owners[span], *ends, widths / 2, flags))
@@ -185,7 +181,7 @@ class Walls(Cache):
         if len(changed):
             _validate(table[changed[changed < len(table)]])
             self.components = read_only(table)
-        self._rows, self._span, self._seen = rows, span, columns
+        self._rows, self._seen = rows, seen
 
     def _tell_variant(self) -> None:
         # A new cache must not report its empty table before it has read the components.

@@ -8,7 +8,14 @@ from plugins.physics.contacts import Contacts
 from plugins.physics.continuous import step_space, step_within_walls
 from plugins.physics.readings import ANGLE, INNER_RADIUS, SPIN, Readings
 from plugins.physics.simulation import Simulation
-from plugins.physics.syncing import MOTION, Bodies, SyncedValues, motion_columns, sync_bodies
+from plugins.physics.syncing import (
+    MOTION,
+    Bodies,
+    SyncedValues,
+    fingerprint,
+    motion_columns,
+    sync_bodies,
+)
 
 
 def step_bodies(
@@ -45,6 +52,7 @@ def step_bodies(
     span = bodies.span
     for column, values in zip(motion_columns(bodies), motion, strict=True):
         column[span] = values
+    synced.after_step = fingerprint(bodies)
     if readings.asked:
         contacts.update(readings.contacts(simulation), simulation, began, ended)
     else:

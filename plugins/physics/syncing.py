@@ -27,6 +27,8 @@ class SyncedValues(AutoResource, Transient):
         """A row for each of `motion_columns` and `FIELDS`, and a column for each entity."""
         self.fresh = False
         """Whether pymunk has been told of all changes since its last step."""
+        self.after_step: list[object] = []
+        """The `fingerprint` as the latest step left it. While that holds, nothing was written."""
         self._outlines: list[object] = []
 
     def align(self, entities: Ints) -> None:
@@ -47,6 +49,13 @@ class SyncedValues(AutoResource, Transient):
             differs[BUILD.start] |= np.isin(now[BUILD.start], codes)
             self._outlines = list(outlines)
         return now, differs
+
+
+def fingerprint(bodies: Bodies) -> list[object]:
+    """All that `SyncedValues.compare` looks at, in a form that is quicker to compare."""
+    points = bodies[Body].points
+    numbers = map(bodies.tobytes, (Transform, Velocity, Body))
+    return [*numbers, points.whole[bodies.span].tobytes(), *points.values]
 
 
 def motion_columns(bodies: Bodies) -> list[Floats]:
@@ -81,6 +90,9 @@ def sync_bodies(
         for entity in sorted(simulation.bindings.keys() - set(entities.tolist())):
             simulation.remove(entity)
         synced.align(entities)
+    elif fingerprint(bodies) == synced.after_step:
+        return
+    synced.after_step = []
     now, differs = synced.compare(bodies)
     if differs.any():
         _write_changes(simulation, synced, differs, time.dt)

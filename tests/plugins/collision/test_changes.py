@@ -155,7 +155,7 @@ def test_walls_hold_when_collision_is_paused_and_movement_is_not(variant, how):
 
 @pytest.mark.parametrize("order", [(collision, physics), (physics, collision)])
 def test_pymunk_takes_over_in_either_order(order, monkeypatch):
-    monkeypatch.delattr("plugins.collision.responses.move_colliders")
+    monkeypatch.delattr("plugins.collision.casting.cast_circle")
     arena = Arena(*order)
     arena.wall(100, -50, 100, 50)
     circle = arena.circle((0, 0), (150, 0), response=Response.BOUNCE)
