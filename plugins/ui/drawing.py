@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
+from pygame import Rect
+
 from engine import Entity, Query, Time, Window
 from plugins.input import binding_label
-from plugins.render import Color, Fonts, Pen, rgba
+from plugins.render import Color, Fonts, rgba
 from plugins.ui.focus import MenuInput
 from plugins.ui.layout import (
     CAPTION_HEIGHT,
@@ -18,6 +20,7 @@ from plugins.ui.layout import (
 from plugins.ui.menu import Menu
 from plugins.ui.navigation import focused, unblocked
 from plugins.ui.painter import Painter, mix
+from plugins.ui.picture import MenuPicture, PenCall
 from plugins.ui.theme import Theme
 from plugins.ui.widgets import (
     Button,
@@ -33,6 +36,8 @@ from plugins.ui.widgets import (
 )
 
 GAMEPAD_HELP = "Y add   LB RB change   X delete"
+OVERHANG = 16
+"""Pixels by which soft edges and letters may jut out of a toolbar."""
 
 
 def draw_menus(
@@ -41,16 +46,20 @@ def draw_menus(
     theme: Theme,
     window: Window,
     time: Time,
-    pen: Pen,
     fonts: Fonts,
+    picture: MenuPicture,
 ) -> None:
     """Draw each menu over the older ones, and over all that has been drawn so far."""
-    active = dict(unblocked(menus))
+    if not len(menus):
+        return
+    active, whole, areas = dict(unblocked(menus)), Rect((0, 0), window.size), []
+    calls: list[PenCall] = []
     for entity, menu in menus:
         layout = lay_out(menu, window)
-        paint = Painter(pen, fonts, theme, layout.scale)
+        paint = Painter(fonts, theme, layout.scale, calls)
+        areas.append(whole if menu.modal else _area_of(layout.panel, window))
         if menu.modal:
-            pen.rectangle(0, 0, *window.size, theme.veil, hud=True)
+            paint.veil(window.size)
         if menu.panel:
             paint.plate(layout.panel, theme.panel, theme.control, roundness=1.8)
         current = focused(menu) if entity in active else None
@@ -66,8 +75,16 @@ def draw_menus(
                     _text_field(paint, widget, box, look, time.elapsed % 1 < 0.6, memory.gamepad)
                 else:
                     _control(paint, widget, box, look)
-    if len(menus):
-        pen.flush()
+    picture.draw(calls, areas[0].unionall(areas))
+
+
+def _area_of(panel: Box, window: Window) -> Rect:
+    """The pixels of the window that a toolbar may draw on."""
+    left, top = panel.x - OVERHANG, panel.y - OVERHANG
+    right, bottom = panel.x + panel.width + OVERHANG, panel.y + panel.height + OVERHANG
+    left, right = (min(window.width, max(0, x)) for x in (left, right))
+    top, bottom = (min(window.height, max(0, y)) for y in (top, bottom))
+    return Rect(left, top, right - left, bottom - top)
 
 
 @dataclass

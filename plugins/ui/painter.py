@@ -1,11 +1,14 @@
 """The boxes and fitted text that widgets are drawn from."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import pygame
 
-from plugins.render import Color, Fonts, Pen, Text, rgba
+from plugins.render import Color, Fonts, Pen, rgba
 from plugins.ui.layout import Box
+from plugins.ui.picture import PenCall
 from plugins.ui.theme import Theme
 
 MAX_CHARACTERS = 4000
@@ -15,35 +18,39 @@ SMALLEST_TEXT = 9
 
 @dataclass
 class Painter:
-    """Draws on the HUD with a `Pen`. Sizes are given at a scale of 1, and boxes in pixels."""
+    """Lists the `Pen` calls of a menu. Sizes are given at a scale of 1, and boxes in pixels."""
 
-    pen: Pen
     fonts: Fonts
     theme: Theme
     scale: float
+    calls: list[PenCall]
+
+    def veil(self, size: tuple[int, int]) -> None:
+        """The theme's veil, over a window of this size."""
+        self._call(Pen.rectangle, 0, 0, *size, self.theme.veil)
 
     def plate(self, box: Box, fill: Color, edge: Color | None = None, roundness: float = 1) -> None:
         """A box with the theme's rounded corners."""
         corner = self.theme.corner * self.scale * roundness
         x, y, width, height = map(round, box)
-        self.pen.rectangle(x, y, width, height, fill, corner=corner, hud=True)
+        self._call(Pen.rectangle, x, y, width, height, fill, corner=corner)
         if edge is not None:
             line = max(2 * self.scale, 1)
-            self.pen.rectangle(x, y, width, height, edge, line, corner=corner, hud=True)
+            self._call(Pen.rectangle, x, y, width, height, edge, line, corner=corner)
 
     def pill(self, center: tuple[float, float], width: float, height: float, color: Color) -> None:
         """A bar with round ends, whose size is in pixels."""
         left, top, corner = center[0] - width / 2, center[1] - height / 2, min(width, height) / 2
-        self.pen.rectangle(left, top, width, height, color, corner=corner, hud=True)
+        self._call(Pen.rectangle, left, top, width, height, color, corner=corner)
 
     def disc(self, center: tuple[float, float], radius: float, color: Color) -> None:
-        self.pen.circle(*center, radius * self.scale, color, hud=True)
+        self._call(Pen.circle, *center, radius * self.scale, color)
 
     def arrow(self, center: tuple[float, float], color: Color, direction: int) -> None:
         """A triangle that points right for a `direction` of 1, and left for -1."""
         (x, y), reach, half = center, 4.2 * self.scale * direction, 5.5 * self.scale
         corners = [(x - reach, y - half), (x + reach, y), (x - reach, y + half)]
-        self.pen.polygon(corners, color, hud=True)
+        self._call(Pen.polygon, corners, color)
 
     def fitted(self, words: str, size: float, color: Color, box: Box, align: float = 0.5) -> None:
         """Text that wraps, then shrinks, and is then cut off, to fit the box."""
@@ -52,12 +59,13 @@ class Painter:
             return
         largest, step = self._stepped(size), self.theme.font_step
         for size in range(largest, min(largest, SMALLEST_TEXT) - 1, -step):
-            height = self._extent(Text(words, size=size, font=font, wrap=wrap))[1]
+            height = self.fonts.extent_of(words, size, font, wrap)[1]
             if height <= round(box.height):
                 break
         crop = (0, 0, wrap, round(box.height)) if height > round(box.height) else None
         down = 0 if crop else 0.5
-        self.pen.text(
+        self._call(
+            Pen.text,
             words,
             box.x + align * box.width,
             box.y + down * box.height,
@@ -67,41 +75,31 @@ class Painter:
             font=font,
             wrap=wrap,
             crop=crop,
-            hud=True,
         )
 
     def line(self, words: str, size: float, color: Color, box: Box, hidden: float = 0) -> None:
         """One line from the left of the box, cut off at its right. It starts `hidden` pixels in."""
-        text = self._one_line(words, size)
-        width, height = self._extent(text)
+        words, size, font = _one_line(words), self._stepped(size), self.theme.font
+        width, height = self.fonts.extent_of(words, size, font)
         if width > hidden:
             crop = round(hidden), 0, round(min(box.width, width - hidden)), height
             top = box.center[1] - height / 2
-            self.pen.text(
-                text.text,
-                box.x,
-                top,
-                size=text.size,
-                color=color,
-                font=text.font,
-                crop=crop,
-                hud=True,
-            )
+            self._call(Pen.text, words, box.x, top, size=size, color=color, font=font, crop=crop)
 
     def width_of(self, words: str, size: float) -> int:
         """The pixels that `line` takes."""
-        return self._extent(self._one_line(words, size))[0]
+        return self.fonts.extent_of(_one_line(words), self._stepped(size), self.theme.font)[0]
 
-    def _one_line(self, words: str, size: float) -> Text:
-        words = words[:MAX_LINE_CHARACTERS].replace("\n", " ")
-        return Text(words, size=self._stepped(size), font=self.theme.font)
+    def _call(self, method: Callable[..., None], *arguments: Any, **keywords: Any) -> None:
+        self.calls.append((method, arguments, keywords))
 
     def _stepped(self, size: float) -> int:
         step = self.theme.font_step
         return max(round(size * self.scale / step), 1) * step
 
-    def _extent(self, text: Text) -> tuple[int, int]:
-        return self.fonts.extent(self.fonts.setting(text, 0))
+
+def _one_line(words: str) -> str:
+    return words[:MAX_LINE_CHARACTERS].replace("\n", " ")
 
 
 def mix(one: Color, other: Color, part: float) -> Color:

@@ -81,6 +81,12 @@ class Fonts(AutoResource, Transient):
         """About the size of `surface`, without making it. Wrapping may differ by a line."""
         return self._extents.get(setting, self._extent)
 
+    def extent_of(self, words: str, size: int, font: str | None, wrap: int = 0) -> tuple[int, int]:
+        """The `extent` of words on the HUD, for a caller that has no `Text`."""
+        size, wrap = min(size, MAX_SIZE), wrap if wrap < _MAX_PIXELS else 0
+        white, version = (255, 255, 255, 255), self._assets.version
+        return self.extent(Setting(words, font, size, white, pygame.FONT_LEFT, wrap, version))
+
     def _extent(self, setting: Setting) -> tuple[int, int]:
         words = _printable(setting.text)
         path = self._single_font(words, setting)

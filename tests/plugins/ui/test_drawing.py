@@ -2,7 +2,7 @@ import numpy as np
 import pygame
 import pytest
 
-from engine import Canvas, Window
+from engine import App, Canvas, Stage, Window
 from plugins import render, ui
 from plugins.movement import Transform
 from plugins.ui import Button, Choice, Label, Menu, TextField, Theme, Title, locate
@@ -106,3 +106,43 @@ def test_text_sizes_are_rounded_to_the_themes_step(app):
     for label.size in (15, 18, 22, 27):
         widths.append(inked(app).width)
     assert widths[0] == widths[1] == widths[2] < widths[3]
+
+
+@pytest.mark.parametrize("modal", [True, False])
+def test_the_kept_picture_of_a_menu_follows_every_change(modal):
+    changes = [
+        lambda app, menu: setattr(menu["Go"], "text", "Stop"),
+        lambda app, menu: menu["Files"].items.append("two"),
+        lambda app, menu: setattr(menu, "x", 200),
+        lambda app, menu: setattr(app.world.resource(ui.Theme), "control", "red"),
+        lambda app, menu: app.insert(Window(500, 400)),
+    ]
+
+    def pictures(count, *, draw_each):
+        with App() as app:
+            app.use(ui)
+            menu = ui.Menu(ui.ListBox("Files", ["one"]), ui.Button("Go"), modal=modal)
+            app.world.spawn(menu)
+            for change in changes[:count]:
+                if draw_each:
+                    app.screenshot()
+                change(app, menu)
+            return [pygame.image.tobytes(app.screenshot(), "RGB") for _ in range(2)]
+
+    seen = set()
+    for count in range(len(changes) + 1):
+        [picture] = {*pictures(count, draw_each=True), *pictures(count, draw_each=False)}
+        seen.add(picture)
+    assert len(seen) == len(changes) + 1
+
+
+def test_what_a_late_system_gives_the_pen_is_not_kept_with_the_menus(app):
+    colors = ["red", "blue"]
+
+    def mark(pen: render.Pen):
+        pen.rectangle(390, 290, 20, 20, colors.pop(0), hud=True)
+
+    app.use(ui)
+    app.add(Stage.DRAW, mark, place="last", after=render.draw, before=ui.draw_menus)
+    app.world.spawn(ui.Menu(ui.Label(""), panel=False, modal=False))
+    assert [app.screenshot().get_at((400, 300))[:3] for _ in range(2)] == [(255, 0, 0), (0, 0, 255)]
