@@ -306,10 +306,13 @@ class Pen(View):
         depth = complex(depths(layer, hud, self._queue.next_order()))
         self._queue.paintings.append(Painting(depth, draw))
 
-    def flush(self) -> None:
-        """Draw what has been given so far now, over the frame: for a system after `render.draw`."""
+    def flush(self, *, onto: Surface | None = None) -> None:
+        """Draw what has been given so far now, over the frame: for a system after `render.draw`.
+
+        With `onto`, the CPU renderer draws it on that surface instead, with premultiplied alpha.
+        """
         if self._queue:
-            self._world.resource(Renderer).draw(pen_only=True)
+            self._world.resource(Renderer).draw(pen_only=True, onto=onto)
 
     def _spot(
         self, x: float, y: float, angle: float, layer: float, hud: bool, on: Entity | None

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
+from pygame import Surface
 
 from engine import Batch, Cache, Canvas, Query, Time, World
 from plugins.render.components import Sprite, Text
@@ -36,10 +37,14 @@ class Renderer(Cache):
     def create(cls, world: World) -> Self:
         return cls(world)
 
-    def draw(self, *, pen_only: bool = False) -> None:
+    def draw(self, *, pen_only: bool = False, onto: Surface | None = None) -> None:
         """Draw the world and what the pen has queued, or only the latter."""
         with np.errstate(invalid="ignore", over="ignore"):  # what is at no number is not drawn
-            self._submit(self._gather(pen_only))
+            frame = self._gather(pen_only)
+            if onto is None:
+                self._submit(frame)
+            else:
+                self.cpu.draw(frame, onto)
 
     def _gather(self, pen_only: bool) -> DrawList:
         world, placement = self._world, Placement(self._world)
