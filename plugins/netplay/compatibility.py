@@ -114,6 +114,8 @@ def _name_of(node: ast.AST) -> str:
 
 def _sets_player(node: ast.AST) -> bool:
     match node:
+        case ast.keyword(arg="player", value=ast.Constant(value=None)):
+            return False
         case ast.keyword(arg="player") | ast.Attribute(attr="player", ctx=ast.Store()):
             return True
     return False

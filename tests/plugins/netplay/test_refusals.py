@@ -96,6 +96,7 @@ def test_a_game_must_tell_its_players_apart(tmp_path, source, reads):
         ("world: World", "world.query(input.KeyMovement).single().player = 1", True),
         ("actions: Actions", "actions.held(['go'][0]), actions.bindings['go']", False),
         ("world: World", "world.spawn(character.CharacterKeys())", False),
+        ("world: World", "world.spawn(input.KeyMovement(player=None))", False),
     ],
 )
 def test_players_can_be_told_apart_without_naming_players(tmp_path, parameter, body, reads):
