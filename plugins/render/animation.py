@@ -1,8 +1,9 @@
 """Playing a sprite's frames, and flashing it when it is hit."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Sized
 from dataclasses import dataclass, field
 from math import inf
+from numbers import Real
 from typing import Self
 
 from engine import AutoResource, EngineError, Entity, Events, Query, Time, Transient, World, suggest
@@ -69,10 +70,13 @@ class Animation:
         clip: str = "",
         speed: float = 1,
     ) -> None:
-        if isinstance(frames, Mapping | str):
+        if isinstance(frames, Mapping | str) or not isinstance(frames, Sized | None):
             raise EngineError(
-                f"an Animation's frames are {frames!r}; give numbers, or use clips= and clip="
+                f"an Animation's frames are {frames!r}; give a list of numbers, "
+                "or use clips= and clip="
             )
+        if not isinstance(clips, Mapping | None):
+            raise EngineError(f"an Animation's clips are {clips!r}; name them: {{'run': [0, 1]}}")
         if frames is not None and not len(frames):
             raise EngineError("an Animation has no frames; list some, or leave `frames` out")
         if fps is not None and not fps >= 0:
@@ -161,6 +165,10 @@ class Flash:
 
     seconds: float = 0.15
     elapsed: float = field(default=0, kw_only=True)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.seconds, Real):
+            raise EngineError(f"a Flash lasts {self.seconds!r}; give seconds, as in Flash(0.2)")
 
 
 def animate(

@@ -1,6 +1,6 @@
 """Cameras: which part of the world the window shows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Sized
 from dataclasses import KW_ONLY, dataclass, field
 from math import cos, exp, inf, radians, sin
 from numbers import Integral
@@ -165,6 +165,9 @@ def check(camera: Camera) -> None:
         raise EngineError(f"nothing can be seen by {camera}; give it numbers, and a zoom above 0")
     if not _is_pair(camera.dead_zone) or not all(0 <= side < inf for side in camera.dead_zone):
         raise EngineError(f"a Camera's dead_zone is {camera.dead_zone!r}; give (width, height)")
+    bounds = camera.bounds
+    if bounds is not None and not (isinstance(bounds, Sized) and len(bounds) == 4):
+        raise EngineError(f"a Camera's bounds are {bounds!r}; give (left, top, right, bottom)")
     zooms = camera.zoom_range
     if zooms is not None and not (_is_pair(zooms) and 0 < zooms[0] <= zooms[1] < inf):
         raise EngineError(f"a Camera's zoom_range is {zooms!r}; give (least, most), as (0.5, 1)")

@@ -5,7 +5,7 @@ from copy import deepcopy
 from enum import Enum
 from typing import Any
 
-from engine import App, Enter, Stage, World
+from engine import App, EngineError, Enter, Stage, World
 from plugins import audio, render, timers
 from plugins.ui import settings
 from plugins.ui.browser import FileChosen, browse_files, run_file_browsers
@@ -66,11 +66,14 @@ def plugin(app: App) -> None:
     """Give menus the input before the game, in a pause too, and draw them over everything."""
     app.use(render, timers, audio)
     app.add(Stage.INPUT, operate_menus, run_file_browsers, place="first", always=True)
+    app.add(Stage.REACT, settings.require_settings, always=True)
     app.add(Stage.DRAW, draw_menus, place="last", after=render.draw)
 
 
 def add_menu(app: App, state: Enum, *widgets: Widget | Row, **options: Any) -> None:
     """Show a fresh `Menu(*widgets, **options)` whenever `state` is on."""
+    if not isinstance(state, Enum):
+        raise EngineError(f"add_menu got {state!r} for its state; give one such as Phase.TITLE")
     menu, during = Menu(*widgets, **options), timers.During(state)
 
     def open_menu(world: World) -> None:

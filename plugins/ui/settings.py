@@ -63,12 +63,20 @@ class SettingsMenu:
 
 def checked_keys(keys: Mapping[str, str]) -> dict[str, str]:
     """The labels and keys that a game lists. Refuses unknown keys, and one key listed twice."""
+    if not isinstance(keys, Mapping):
+        raise EngineError(f"the keys to rebind are {keys!r}; label each, as in {{'Jump': 'space'}}")
     for label, key in keys.items():
         if not _is_key(key):
             raise EngineError(f"{label!r} cannot be rebound from {key!r}; give one key, as 'space'")
     if len(set(map(_place, keys.values()))) < len(keys):
         raise EngineError(f"two settings have the same key in {keys}; list each key once")
     return dict(keys)
+
+
+def require_settings(requests: Events[OpenSettings], screen: SettingsScreen | None) -> None:
+    """Refuse a request for a screen that the game has not added."""
+    if screen is None and len(requests):
+        raise EngineError("OpenSettings has no screen to open; call ui.add_settings(app) first")
 
 
 def restore_volume(settings: PlayerSettings, volume: Volume) -> None:

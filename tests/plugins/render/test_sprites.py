@@ -7,6 +7,7 @@ from PIL import ExifTags, Image
 from pygame import Vector2
 
 from engine import Assets, EngineError, Entity, Events, Query, Rng, Time, Window
+from plugins import render
 from plugins.movement import Transform, Velocity, teleport
 from plugins.render import Animation, AnimationEnded, Camera, Sprite, animate, shake_camera
 from plugins.render.scene import Renderer
@@ -288,3 +289,24 @@ def test_animate_and_shake_camera_can_be_called_by_a_games_own_system(world):
     world.run(twice)
     assert (coin.frame, world.resource(Camera).tremor) == (2, 58)
     assert world.events(AnimationEnded) == [AnimationEnded(still)]
+
+
+@pytest.mark.parametrize(
+    ("mistake", "advice"),
+    [
+        (lambda: Animation(8), "a list of numbers"),
+        (lambda: Animation(render.Clip([1, 2])), "clips="),
+        (lambda: Animation(clips=[[1]]), "name them"),
+        (lambda: render.Flash("red"), "give seconds"),
+    ],
+)
+def test_an_animation_given_the_wrong_kind_of_value_says_what_to_give(mistake, advice):
+    with pytest.raises(EngineError, match=advice):
+        mistake()
+
+
+@pytest.mark.parametrize("bounds", [(320, 180), 320])
+def test_a_cameras_bounds_need_four_sides(world, bounds):
+    world.insert(Camera(bounds=bounds))
+    with pytest.raises(EngineError, match="left, top, right, bottom"):
+        world.run(render.move_camera)

@@ -138,3 +138,16 @@ def test_a_key_named_for_either_side_can_be_swapped(tmp_path):
         rebind(app, "Run", "space")
         close(app)
         assert (actions_of(app, "right shift"), actions_of(app, "space")) == (["jump"], [])
+
+
+def test_mistakes_in_setting_up_menus_say_what_to_do():
+    with App() as app:
+        with pytest.raises(EngineError, match="label each"):
+            ui.add_settings(app, keys=["space"])
+        with pytest.raises(EngineError, match="for its state"):
+            ui.add_menu(app, ui.Title("Paused"))
+    with App() as app:
+        app.use(ui)
+        app.world.send(ui.OpenSettings())
+        with pytest.raises(EngineError, match="add_settings"):
+            app.step()
