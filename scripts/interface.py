@@ -65,7 +65,8 @@ def flags_of(*command: str) -> list[str]:
 
 def describe() -> dict[str, Any]:
     """Exports, the members of exported classes that the manual names, and flags."""
-    manual = "".join(page.read_text("utf-8") for page in Path().glob("docs/**/*.md"))
+    pages = (page for page in Path().glob("docs/**/*.md") if page.name != "architecture.md")
+    manual = "".join(page.read_text("utf-8") for page in pages)
     documented = set(re.findall(r"\w+", " ".join(re.findall(r"`[^`\n]+`", manual))))
     names: dict[str, Parameters | None] = {}
     for module in map(import_module, public_modules()):

@@ -124,6 +124,9 @@ def _reference(name: str) -> str:
     parts = [f"# `{name}`\n\n{module.__doc__}\n"]
     for export in module.__all__:
         value = getattr(module, export)
+        if isinstance(value, int | float | str):
+            parts.append(f"## `{export}`\n\n`{value!r}`\n")
+            continue
         members = [*dir(value), *getattr(value, "__dataclass_fields__", ())]
         members += getattr(getattr(value.__init__, "__code__", None), "co_names", ())
         named = sorted(_documented_words().intersection(members)) if isinstance(value, type) else []
@@ -134,7 +137,8 @@ def _reference(name: str) -> str:
 
 @cache
 def _documented_words() -> set[str]:
-    manual = "".join(page.read_text("utf-8") for page in DOCS.rglob("*.md"))
+    pages = (page for page in DOCS.rglob("*.md") if page.name != "architecture.md")
+    manual = "".join(page.read_text("utf-8") for page in pages)
     return set(re.findall(r"\w+", " ".join(re.findall(r"`[^`\n]+`", manual))))
 
 

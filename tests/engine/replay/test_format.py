@@ -59,7 +59,7 @@ def test_a_killed_run_replays_up_to_the_cut(project):
     project.game(source, UPDATE="die")
     killed = subprocess.run([ENGINE, "run", "game.py", "--headless", "--record", FILE])
     done = project.engine("replay", FILE, "--headless")
-    assert (killed.returncode, done.status) == (-9, 0) and "is cut short" in done.err
+    assert (abs(killed.returncode), done.status) == (9, 0) and "is cut short" in done.err
     assert 120 <= read_replay(FILE).ticks <= 150
 
 

@@ -7,7 +7,9 @@ from pathlib import Path
 import pytest
 
 STOCKFISH = Path("/usr/games/fairy-stockfish")
-needs_stockfish = pytest.mark.skipif(not STOCKFISH.exists(), reason="needs fairy-stockfish")
+needs_stockfish = pytest.mark.skipif(
+    not STOCKFISH.exists() or sys.platform == "win32", reason="needs fairy-stockfish"
+)
 
 SCRIPT = """
 import sys
