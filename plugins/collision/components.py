@@ -129,7 +129,7 @@ class Collider:
 
 @dataclass(frozen=True)
 class WallHit:
-    """A wall stopped, turned or pushed out a collider in this tick."""
+    """A wall stopped, turned or pushed a collider in this tick."""
 
     entity: Entity
     wall: Entity

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from engine import Cache
+from engine import Cache, World
 from plugins.collision.casting import Contact, Shape, make_shape
 from plugins.collision.components import Point, Response
 from plugins.collision.geometry import Bools, Floats, Ints
@@ -125,6 +125,9 @@ class Paths(Cache):
         """The wall tables at the time."""
         self.movers: Ints = np.zeros(0, np.int64)
         """The entities whose walls had moved."""
+
+    def after_restore(self, world: World) -> None:
+        self.rows = np.zeros(0, np.int64)  # the same rows may now hold other entities
 
     def longest_move(self) -> float:
         """At least how far any collider has been, along either axis, from where it ended."""

@@ -43,7 +43,7 @@ class Body:
 
     @classmethod
     def circle(cls, radius: float, **fields: Any) -> Self:
-        """A disc round the `Transform`."""
+        """A disc around the `Transform`."""
         return cls(radius, **fields)
 
     @classmethod

@@ -52,7 +52,7 @@ class BodyBinding:
         self.made_from: tuple[object, ...] = ()
         """The `FIELDS` of the `Body` that it was made from."""
         self.disc = (0.0, 0.0, 0.0)
-        """Its centre of gravity in its own frame, and the radius of the largest circle round that
+        """Its centre of gravity in its own frame, and the radius of the largest circle around that
         which fits inside. The radius is 0 for a kinematic body."""
         self.reach = 0.0
         """The radius of a circle around its origin that contains it."""
@@ -112,7 +112,7 @@ class Simulation(AutoResource, Transient):
         return binding
 
     def motion_of(self, entity: Entity) -> tuple[Transform, Velocity]:
-        """The entity's place and speed, once they are known to be fit for pymunk."""
+        """The entity's `Transform` and `Velocity`, checked for values that pymunk cannot take."""
         if not self._world.has(entity, Velocity):
             self._world.add(entity, Velocity())
         at, by = self._world.get(entity, Transform), self._world.get(entity, Velocity)
@@ -165,9 +165,9 @@ def apply_impulse(
     impulse: tuple[float, float],
     at: tuple[float, float] | None = None,
 ) -> None:
-    """Strike a body: its `Velocity` gains `impulse` over its mass.
+    """Apply an impulse to a body: its `Velocity` gains `impulse` over its mass.
 
-    Struck `at` a point of the world other than its centre, it spins too.
+    With `at`, a point of the world other than its centre, it gains spin too.
     """
     if not all(map(isfinite, (*impulse, *(at or ())))):
         raise EngineError(

@@ -32,7 +32,7 @@ class SyncedValues(AutoResource, Transient):
         self._outlines: list[object] = []
 
     def align(self, entities: Ints) -> None:
-        """Have a column for each of these entities: of NaN for a new one."""
+        """Reorder the columns for these entities. A new entity gets a column of NaN."""
         old = dict(zip(self.entities.tolist(), range(len(self.entities)), strict=True))
         padded = np.column_stack((self.values, np.full(len(self.values), np.nan)))
         self.values = padded.take([old.get(entity, -1) for entity in entities.tolist()], axis=1)
