@@ -5,6 +5,7 @@ from math import ceil
 import numpy as np
 import pygame
 from pygame import Rect, Surface
+from pygame.surfarray import pixels2d
 
 from engine import LruCache
 from plugins.render.arrays import Flags, Floats
@@ -21,12 +22,12 @@ class LightRenderer:
     """Keeps the light map, and a picture of each kind of light."""
 
     def __init__(self) -> None:
-        self._map = Surface((0, 0), depth=32)
+        self._map = self._shadowed = Surface((0, 0), depth=32)
         self._glows: LruCache[tuple[int, ...], Surface] = LruCache(48 * MEGABYTE, bytes_of)
 
     def draw(self, lighting: Lighting, target: Surface) -> None:
         if self._map.size != target.size:
-            self._map = Surface(target.size, depth=32)
+            self._map, self._shadowed = (Surface(target.size, depth=32) for _ in range(2))
         self._map.fill(lighting.ambient[:3])
         for light in lighting.lights:
             self._add(light)
@@ -41,10 +42,10 @@ class LightRenderer:
         glow = self._glows.get((radius, *map(round, light.color), *made.move(-x, -y)), _glow)
         glow = glow.subsurface(seen.move(-made.x, -made.y))
         if light.shadows is not None:
-            glow = glow.copy()
-            pixels = pygame.surfarray.pixels2d(glow).T
-            pixels *= _uncovered(light.shadows - seen.topleft, *seen.size)
-            del pixels  # which unlocks the surface
+            lit = _uncovered(light.shadows - seen.topleft, *seen.size)
+            shadowed = self._shadowed.subsurface(seen)  # a new surface would cost more than this
+            np.multiply(pixels2d(glow).T, lit, out=pixels2d(shadowed).T)
+            glow = shadowed
         self._map.blit(glow, seen, special_flags=pygame.BLEND_RGB_ADD)
 
 
@@ -60,7 +61,7 @@ def _glow(key: tuple[int, ...]) -> Surface:
     squared = np.rint(down).astype(np.intp)[:, None] + np.rint(across).astype(np.intp)
     surface = Surface((width, height), depth=32)
     colors = (shades << np.array(surface.get_shifts()[:3], np.uint32)).sum(axis=1, dtype=np.uint32)
-    pygame.surfarray.pixels2d(surface).T[...] = colors.take(squared, mode="clip")
+    pixels2d(surface).T[...] = colors.take(squared, mode="clip")
     return surface
 
 
