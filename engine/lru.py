@@ -2,7 +2,8 @@
 
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Sequence
-from typing import Generic, TypeVar
+from functools import lru_cache
+from typing import Any, Generic, TypeVar
 
 K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
@@ -56,3 +57,8 @@ class LruCache(Generic[K, V]):
 
     def __len__(self) -> int:
         return len(self._values)
+
+
+def per_class(function: Callable[[Any], V]) -> Callable[[Any], V]:
+    """Decorates a function of a class, so that it is worked out once for each."""
+    return lru_cache(maxsize=4096)(function)

@@ -2,7 +2,6 @@
 
 from contextlib import AbstractContextManager
 
-from engine.check.sync_test import inexact_state
 from engine.cli.arguments import game_parser, parse_game
 from engine.replay.answers import restore as restore_answer
 from engine.replay.answers import store as store_answer
@@ -17,7 +16,7 @@ from engine.resources.feed import (
     parse_change,
     split_player,
 )
-from engine.runtime.app import App
+from engine.runtime.app import App, inexact_state
 from engine.runtime.checksum import Checksum
 from engine.runtime.profile import Profile
 from engine.runtime.runner import Observer

@@ -9,7 +9,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PLUGINS = [f"plugins.{file.parent.name}" for file in sorted(ROOT.glob("plugins/*/__init__.py"))]
-PUBLIC = ["engine", "engine.testing", "engine.tools", *PLUGINS]
+PUBLIC = ["engine", "engine.testing", "engine.tools", "engine.gym", *PLUGINS]
 
 
 def private_imports(source, own):

@@ -242,7 +242,7 @@ class Store:
         if form is Batch:
             check_batch_terms(kinds)
         index = RowSet(self.tables) if form is Batch else QueryIndex(kinds)
-        view = Batch(index, kinds) if isinstance(index, RowSet) else Query(index, kinds)
+        view: Any = Batch(index, kinds) if isinstance(index, RowSet) else Query(index, kinds)
         new = _Filter(view, index, frozenset(kinds) - {Entity}, frozenset(excluded))
         self._filters[key] = new
         self._archetypes.clear()

@@ -62,6 +62,7 @@ class Player(Observer):
         self._setup = Setup(name, header.options, header.seed, header.tick_rate, header.checked)
         self._rerecord = rerecord
         self._same_platform = header.platform == this_platform()
+        self._expected: Flat
         self._matched_at = -1
         self._differs_at: int | None = None
         """The tick of a wrong checksum. The next checkpoint tells which fields differ."""
@@ -154,7 +155,7 @@ class Player(Observer):
     def _open_app(self) -> None:
         with ExitStack() as stack:
             self.app = app = stack.enter_context(self._setup.sealed_app())
-            self._expected: Flat = {}
+            self._expected = {}
             self._begun, self._asked = 0, Counter[str]()
             self._tracker = Tracker(app.world, as_in_0_1=self.replay.version == 1)
             app.world.resource(Outside).tape = self

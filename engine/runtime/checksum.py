@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Callable, Collection
 from dataclasses import is_dataclass
-from functools import lru_cache, partial
+from functools import partial
 from operator import attrgetter, is_
 from typing import Any
 from zlib import crc32
@@ -17,6 +17,7 @@ from engine.columns.handle import Handle, layout_of
 from engine.columns.table import PaletteCopy, Rows, Table
 from engine.ecs.resources import AutoResource
 from engine.ecs.world import World
+from engine.lru import per_class
 from engine.runtime.state import OMITTED, is_listed, json_converter, public_fields, to_json
 
 _WHOLE = re.compile(r"\.0(?=[],}])")
@@ -112,7 +113,7 @@ def _as_json(convert: Callable[[object], Any], value: Any) -> Any:
     return None if data is OMITTED else data
 
 
-@lru_cache(maxsize=4096)
+@per_class
 def _canonical_form(kind: type[Handle]) -> tuple[Rows, list[tuple[str, Rows]]]:
     """A record's bytes in order of field name, and for each enum the checksums of its names.
 
@@ -135,7 +136,7 @@ def _is_untouched(kind: type, values: list[Any]) -> bool:
         return False
 
 
-@lru_cache(maxsize=4096)
+@per_class
 def _initial_values(kind: Any) -> list[Any] | None:
     """Those of a dataclass that the world would make by itself, with no arguments."""
     read = _reader(kind)
@@ -148,7 +149,7 @@ def _initial_values(kind: Any) -> list[Any] | None:
         return None
 
 
-@lru_cache(maxsize=4096)
+@per_class
 def _reader(kind: type) -> Callable[[list[Any]], list[Any]] | None:
     """What gives the listed values of some instances; None if `state()` leaves the class out."""
     if not is_listed(kind):

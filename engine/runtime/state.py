@@ -6,7 +6,6 @@ import sys
 from collections.abc import Callable, Iterable, Mapping, Sized
 from dataclasses import fields, is_dataclass
 from enum import Enum
-from functools import lru_cache
 from itertools import count
 from pathlib import PurePath
 from random import Random
@@ -17,6 +16,7 @@ import numpy as np
 
 from engine.ecs.resources import Transient
 from engine.ecs.world import World
+from engine.lru import per_class
 from engine.resources.rng import digest_of
 from engine.resources.time import Time
 
@@ -91,7 +91,7 @@ def _is_standard_value(kind: type) -> bool:
     )
 
 
-@lru_cache(maxsize=4096)
+@per_class
 def public_fields(kind: type) -> tuple[str, ...]:
     """The fields of a dataclass that `state()` lists."""
     return tuple(field.name for field in fields(kind) if field.name[0] != "_")
@@ -163,7 +163,7 @@ class _Converter:
         return {name: data for name, item in pairs if (data := self.convert(item)) is not OMITTED}
 
 
-@lru_cache(maxsize=4096)
+@per_class
 def _method_for(kind: type) -> Callable[[_Converter, Any], Any] | None:
     """How instances of a class are converted, or None if they are left out."""
     if issubclass(kind, Transient | World | ModuleType | type):

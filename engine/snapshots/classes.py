@@ -94,7 +94,8 @@ def all_classes() -> Iterator[type]:
     waiting: list[type] = [object]
     seen: set[int] = set()
     for kind in waiting:
-        for subclass in type.__subclasses__(kind):
+        subclasses: list[type] = type.__subclasses__(kind)
+        for subclass in subclasses:
             if id(subclass) not in seen:
                 seen.add(id(subclass))
                 waiting.append(subclass)

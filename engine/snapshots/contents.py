@@ -13,7 +13,6 @@ from collections import OrderedDict, defaultdict, deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import is_dataclass
 from enum import Enum
-from functools import lru_cache
 from itertools import chain, repeat
 from pathlib import Path
 from random import Random, SystemRandom
@@ -24,6 +23,7 @@ import numpy as np
 
 from engine.columns.handle import Handle, read_loose, row_of, write_loose
 from engine.ecs.resources import Transient
+from engine.lru import per_class
 
 UNSET: Any = object()
 """The value of a slot that has none."""
@@ -63,10 +63,10 @@ class Attributes(Part):
     """An instance's `__dict__`."""
 
     def read(self, objects: list[Any]) -> list[Any]:
-        return list(map(dict.copy, map(vars, objects)))
+        return [each.__dict__.copy() for each in objects]
 
     def write(self, objects: list[Any], copies: list[Any]) -> None:
-        dicts = list(map(vars, objects))
+        dicts = [each.__dict__ for each in objects]
         _call_each(dict.update, dicts, copies)
         if sum(map(len, dicts)) != sum(map(len, copies)):  # an attribute was added since
             _call_each(dict.clear, dicts)
@@ -228,7 +228,7 @@ _BY_NAME = {
 """For the classes of libraries that may not have been imported."""
 
 
-@lru_cache(maxsize=4096)
+@per_class
 def parts_of(kind: type) -> Sequence[Part]:
     """The parts of this class's instances. With none, they are kept by reference."""
     if issubclass(kind, Transient | Enum | type | ModuleType | SystemRandom):

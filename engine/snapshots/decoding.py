@@ -73,7 +73,7 @@ def decode(
         resources,
         _states(document.pending, objects),
         _states(document.entered, objects),
-        {classes[kind]: _queue(classes[kind], *rest, objects) for kind, *rest in document.queues},
+        {classes[queue[0]]: _queue(*queue[1:], objects) for queue in document.queues},
         {
             name: ReaderCopy(position, tuple(map(objects.get, backlog)))
             for name, (position, backlog) in document.readers.items()
@@ -201,9 +201,7 @@ def _states(references: list[list[int]], objects: Objects) -> dict[type, Enum]:
     return {type(state): state for state in states}
 
 
-def _queue(
-    kind: type, first: int, tick_start: int, stored: list[list[Any]], objects: Objects
-) -> QueueCopy:
+def _queue(first: int, tick_start: int, stored: list[list[Any]], objects: Objects) -> QueueCopy:
     chunks = tuple(tuple(map(objects.get, chunk)) for chunk in stored)
     _require(first <= tick_start <= first + len(chunks), "its events are out of order")
     return QueueCopy(chunks, first, tick_start)

@@ -263,7 +263,7 @@ class Encoder:
             return list(copy)
         for scalar in (str, int, float):
             if isinstance(value, scalar):
-                return scalar.__getnewargs__(value)[0]  # type: ignore[attr-defined]
+                return scalar.__getnewargs__(value)[0]  # type: ignore[arg-type]
         try:
             contents.empty_instance(type(value))
         except TypeError:  # such as a subclass of `Surface`

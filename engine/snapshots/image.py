@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
-from functools import lru_cache
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -14,6 +13,7 @@ from engine.ecs.events import EventReader, QueueCopy
 from engine.ecs.resources import Cache, Transient
 from engine.ecs.store import Structure
 from engine.ecs.world import World
+from engine.lru import per_class
 from engine.resources.input import Input
 from engine.snapshots.contents import is_library_class, parts_of
 from engine.snapshots.heap import Heap, Roots
@@ -47,7 +47,7 @@ class Image:
     """For an image from a file: what puts its values into the world's own resources."""
 
 
-@lru_cache(maxsize=4096)
+@per_class
 def is_state(kind: type) -> bool:
     """Whether a resource of this class is in a snapshot. A `pymunk.Space` is not."""
     if issubclass(kind, Transient):

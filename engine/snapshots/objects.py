@@ -211,7 +211,7 @@ class Objects:
         elif issubclass(kind, frozenset):
             made = frozenset.__new__(kind, map(self.key, base[0]))
         elif scalar := next((each for each in (str, int, float) if issubclass(kind, each)), None):
-            made = scalar.__new__(kind, base)  # type: ignore[arg-type]
+            made = scalar.__new__(kind, base)
         else:
             made = empty_instance(kind)
         self._unfilled[id(made)] = partial(self._fill, made, attributes, base)
