@@ -11,7 +11,8 @@ from time import monotonic
 from typing import NamedTuple
 
 from engine.check.explore.coverage import Coverage, source_files
-from engine.check.explore.explorer import Explorer, GoalReachedError
+from engine.check.explore.cursor import GoalReachedError
+from engine.check.explore.explorer import Explorer
 from engine.check.explore.goal import Goal
 from engine.check.explore.session import Session
 from engine.check.faults import Fault
@@ -208,10 +209,10 @@ def _search(
     result.ticks += session.ticks_run
     result.activity.systems.update(map(listed, session.systems))
     if explorer is not None:
-        result.situations += explorer.archive.size
+        result.situations += explorer.cursor.archive.size
         result.activity.keys.update(session.app.input.local.names_read)
         if search.draw_map and done and not result.faulty:
-            result.map = explorer.map.png(session)
+            result.map = explorer.cursor.map.png(session)
     session.close()
     return done
 

@@ -91,7 +91,9 @@ def _run_campaign(setup: Setup, flags: argparse.Namespace) -> Report:
 
     with ExitStack() as stack:
         cores = stack.enter_context(connected(flags.ray)) if flags.ray else os.cpu_count() or 1
-        plan = _plan(setup, flags, flags.jobs or cores)
+        jobs = flags.jobs or cores
+        # More than a cluster has room for would wait on each other for ever.
+        plan = _plan(setup, flags, min(jobs, cores) if flags.ray else jobs)
         pool = WorkerPool(RayWorker if flags.ray else LocalWorker)
         return Campaign(plan, pool, stack.enter_context(_progress_bar(plan))).run()
 

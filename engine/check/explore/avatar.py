@@ -6,7 +6,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from itertools import combinations, pairwise
+from itertools import combinations, groupby, pairwise
 from typing import Any, NamedTuple
 
 from engine.ecs.world import World
@@ -45,10 +45,15 @@ class Controls:
     commands: list[str] = field(default_factory=list)
     """One key for each other effect."""
     synonyms: set[str] = field(default_factory=set)
-    """Keys that did just what another does."""
+    """Keys that move it just as another does."""
     idle: list[str] = field(default_factory=list)
     """Keys that have done nothing so far."""
-    expansions: int = 0
+    gravity: float = 0
+    """How much faster it falls each tick, if a key makes it jump."""
+    lag: int = 0
+    """The most ticks for which a move that is held leaves it still, as between steps on a grid."""
+    turns: int = 0
+    """How often the search has worked in these states."""
 
     def moves(self) -> Iterator[Keys]:
         """Each moving key alone, and with each other one that is not its opposite."""
@@ -57,36 +62,67 @@ class Controls:
             if a[0] * b[0] + a[1] * b[1] > -0.7 * _length(a) * _length(b):
                 yield one, two
 
-    def learn(self, world: World, keys: list[str], probe: Callable[[Keys], Outcome]) -> None:
+    def jumps(self, key: str) -> bool:
+        x, y = self.movers.get(key, (0, 0))
+        return bool(self.gravity) and y < -abs(x)
+
+    def needing_a_press(self, keys: Keys) -> Keys:
+        """Those of the keys that may do nothing if they are merely still held."""
+        return tuple(key for key in keys if self.lag or key not in self.movers or self.jumps(key))
+
+    def square(self, at: Point) -> tuple[int, int]:
+        """The column and row of the cell that holds a point."""
+        return int(at[0] // self.step), int(at[1] // self.step)
+
+    def ahead(self, at: Point, keys: Keys, cells: int) -> Point:
+        """Where a move aims, so many cells away. A jump to one side comes down again."""
+        shifts = [self.movers[key] for key in keys]
+        x, y = (sum(shift[axis] / _length(shift) for shift in shifts) for axis in (0, 1))
+        if self.gravity and abs(x) > 0.5 and y < -0.5:
+            x, y = 1.5 * x, 0
+        return at[0] + x * cells * self.step, at[1] + y * cells * self.step
+
+    def is_airborne(self, first: float, second: float, third: float) -> bool:
+        """From its last three heights: it is pulled down, or is faster than on any slope."""
+        if not self.gravity:
+            return False
+        pulled = third - 2 * second + first > self.gravity / 2
+        return pulled or abs(third - second) > self.step / (_CELL * PROBE_TICKS)
+
+    def learn(
+        self, world: World, keys: list[str], owners: list[Any], probe: Callable[[Keys], Outcome]
+    ) -> None:
         """Try the keys that are not yet understood. `probe` starts each from the same moment."""
-        known = {*self.movers, *self.commands, *self.synonyms}
-        unknown = [key for key in keys if key not in known]
-        if self.avatar is None:  # what looked like a command may have been a move that was blocked
-            unknown, self.commands = [*self.commands, *unknown], []
+        # What looked like a command may have been a move that was blocked.
+        unknown = [key for key in keys if key not in self.movers and key not in self.synonyms]
         if not unknown:
             return
-        kinds = {owner: _kinds(world, owner) for owner in watched(world)}
+        kinds = {owner: _kinds(world, owner) for owner in owners}
         still = probe(())
-        tried = {key: probe((key,)) for key in (*self.movers, *self.commands, *unknown)}
-        self.idle = [key for key in unknown if tried[key].checksum == still.checksum]
-        active = [key for key in unknown if key not in self.idle]
-        owner = next((each for each in kinds if kinds[each] == self.avatar), None)
-        if self.avatar is None:
-            owner = _most_moved(still, [tried[key] for key in active])
-            self.avatar = kinds.get(owner)
+        tried = {key: probe((key,)) for key in (*self.movers, *unknown)}
+        same = [key for key in unknown if tried[key].checksum == still.checksum]
+        self.idle = [key for key in same if key not in self.commands]
+        self.commands = [key for key in same if key in self.commands]
+        active = [key for key in unknown if key not in same]
+        owner = owners[0] if self.avatar is not None and len(owners) == 1 else None
+        if owner is None:
+            owner = _most_moved(still, [tried[key] for key in tried if key not in same])
+            self.avatar = kinds.get(owner, self.avatar)
         rest = still.paths.get(owner, [None])
-        shifts = {
-            key: self._move(each.paths.get(owner, [None]), rest) for key, each in tried.items()
-        }
+        paths = {key: each.paths.get(owner, [None]) for key, each in tried.items()}
+        shifts = {key: self._move(path, rest) for key, path in paths.items()}
         for key, shift in list(self.movers.items()):  # a wall may have cut it short before
-            self.movers[key] = max(shift, shifts[key] or (0, 0), key=_length)
-            start = tried[key].paths.get(owner, [None])[:2]
-            if _shift(start, rest[:2]) and self._move(start, rest[:2]) is None:
+            if _shift(paths[key][:2], rest[:2]) and self._move(paths[key][:2], rest[:2]) is None:
                 self.commands.append(key)  # a restart, which near the start looked like a move
                 del self.movers[key]
+            elif _length(shifts[key] or (0, 0)) > 1.5 * _length(shift):
+                self.movers[key] = shifts[key] or shift
         for key in active:
             self._classify(key, tried, owner, shifts[key])
-        self.step = _CELL * max(map(_length, self.movers.values()), default=0)
+        self.step = _CELL * max(map(_length, self.movers.values()), default=self.step / _CELL)
+        self.lag = max([self.lag, *(_lag(paths[key]) for key in active if key in self.movers)])
+        rising = [key for key, shift in self.movers.items() if shift[1] < -abs(shift[0])]
+        self.gravity = self.gravity or max((_gravity(paths[key]) for key in rising), default=0)
 
     def _move(self, path: list[Point | None], rest: list[Point | None]) -> Point | None:
         """None for a leap that is far longer than any known move, as on a restart or a death."""
@@ -105,9 +141,7 @@ class Controls:
                 self.synonyms.add(key)
             else:
                 self.movers[key] = shift
-        elif any(tried[other].checksum == tried[key].checksum for other in self.commands):
-            self.synonyms.add(key)
-        else:
+        elif all(tried[other].checksum != tried[key].checksum for other in self.commands):
             self.commands.append(key)
 
 
@@ -180,8 +214,30 @@ def _length(shift: Point) -> float:
 
 
 def _shift(path: list[Point | None], rest: list[Point | None]) -> Point | None:
-    """How far a key took something from where it would have been, unless it removed it."""
-    end, usual = path[-1], rest[-1]
-    if end is None or usual is None or end == usual:
+    """How far a key takes something from where it would have been, unless it removes it.
+
+    For what is still gathering speed, that is how far it would go at its last speed.
+    """
+    ends = [
+        (at[0] - usual[0], at[1] - usual[1])
+        for at, usual in zip(path[-3:], rest[-3:], strict=False)
+        if at is not None and usual is not None
+    ]
+    if len(ends) < len(path[-3:]) or not (length := _length(ends[-1])):
         return None
-    return end[0] - usual[0], end[1] - usual[1]
+    speed = min((_length(b) - _length(a) for a, b in pairwise(ends)), default=0)
+    scale = max(speed * len(path) / length, 1)
+    return ends[-1][0] * scale, ends[-1][1] * scale
+
+
+def _lag(path: list[Point | None]) -> int:
+    stills = (list(run) for _, run in groupby(path))
+    return max(map(len, stills)) - 1
+
+
+def _gravity(path: list[Point | None]) -> float:
+    """The steady loss of speed of something that rises, as in a jump; else 0."""
+    speeds = [b[1] - a[1] for a, b in pairwise(path[-5:]) if a and b]
+    gains = [b - a for a, b in pairwise(speeds)]
+    steady = len(gains) == 3 and 0 < 0.8 * max(gains) < min(gains)
+    return min(gains) if steady and speeds[0] < 0 and min(gains) > 1e-6 else 0

@@ -1,312 +1,284 @@
 """The search: go back to a promising situation, and go on from there.
 
 It follows "First return, then explore" (Ecoffet and others, 2021), with the progress of a
-coverage-guided fuzzer as part of each cell. Three strategies share the ticks: trying every move
-from new places, the same from known places reached with new progress, and random runs.
+coverage-guided fuzzer as part of each cell. Three strategies share the ticks of a scene: trying
+every move from new places, the same from known places reached with new progress, and random runs.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
-from itertools import count
+from itertools import repeat
 from random import Random
-from typing import Any
 
-from engine.check.explore.archive import Archive, Cell, Frontier, Place
-from engine.check.explore.avatar import (
-    PROBE_TICKS,
-    Controls,
-    Keys,
-    Outcome,
-    Point,
-    find_avatar,
-    position,
-    watched,
-)
+from engine.check.explore.archive import REGION, Attempt, Cell, Frontier, Place, Scene
+from engine.check.explore.avatar import Controls, Keys, find_avatar, watched
+from engine.check.explore.cursor import Cursor, Keep
 from engine.check.explore.goal import Goal
-from engine.check.explore.map import LevelMap, fingerprint
-from engine.check.explore.progress import Features
 from engine.check.explore.session import Session
 from engine.check.fuzzer import InputFuzzer
 from engine.resources.keys import PAD_AXES, keys_meant_by
-from engine.runtime.checksum import Checksum
 
-Policy = Callable[[], Iterator[object]]
-"""Makes the input of a run: a generator that yields before each tick."""
-
+# All in ticks.
 _PATIENCE = 12
-"""Ticks for which a move is held without its reaching a new situation."""
-_STUCK = 4
+"""A move is held for this long without reaching a new situation, and to the end of a jump."""
+_STUCK = 3
 """The same, if the avatar does not move at all."""
-_LEAST_TICKS_APART = 3
-"""Between two cells of a run, so that a fast avatar costs no snapshot a tick."""
+_LONGEST_WAIT = 90
+"""The same, while it flies, is carried or is gone."""
 _LONGEST_HOLD = 600
 _RANDOM_TICKS = 120
-_VALUES_EVERY = 4
-_MOST_EXAMINED = 8
-_MOST_LEVELS = 12
-"""A game that makes levels without end would otherwise always offer new places."""
-_SNAPSHOT_ENTITIES = 1_000_000
-"""The total of all the snapshots kept, each counted as 300 entities at least."""
-_SHARES = {"places": 6, "progress": 2, "random": 2}
+_FRUITFUL = 300
+"""While a scene has had a discovery within this long, most of its ticks go to new places."""
+_BARREN = 4000
+"""After this long without one, a scene gets half as many turns."""
+_MOUSE_AFTER = 20_000
+"""Towards a goal the mouse comes last: it can cheat, as by erasing a maze's wall."""
 
-
-class GoalReachedError(Exception):
-    """Ends the search, with the session at the tick that reached the goal."""
+_FAR = 64
+"""Cells. Attempts further out than this wait their turn, or an endless world would have them all."""
 
 
 class Explorer:
     """Call `advance` until the budget is spent. A fault of the game is raised from it."""
 
     def __init__(self, session: Session, seed: int, goal: Goal | None) -> None:
-        self.map = LevelMap()
-        self._session, self._coverage, self._goal = session, session.coverage, goal
+        self.cursor = Cursor(session, goal)
+        self._session, self._has_goal = session, goal is not None
         self._random, self._fuzzer = Random(f"explorer {seed}"), InputFuzzer(seed)
-        self._features = Features()
-        self._controls: dict[tuple[Any, ...], Controls] = {}
-        self._spent = dict.fromkeys(_SHARES, 0)
-        self._novelties: list[Cell] = []
-        self._levels: set[int] = set()
-        self._examine_at = self._barren_since = 0
-        # Of the present run:
-        self._progress, self._level, self._armed = 0, 0, 0
-        self._avatar: Any = None
-        self._at: Point | None = None
-        self._was_at: Point | None = None
-
-        entities = max(len(session.app.world.data.entities), 300)
-        self.archive = Archive(_SNAPSHOT_ENTITIES // entities)
-        self._progress = self._features.of_tick(session.app)
-        self._level = fingerprint(session.app.world)
-        self._keep(self._place(), first_of_its_kind=True)
 
     def advance(self) -> None:
-        """Do one piece of work, for the strategy that is furthest behind its share."""
-        archive, before = self.archive, self._session.ticks_run
-        frontiers = {"places": archive.new_places, "progress": archive.new_progress}
-        idle = [name for name, frontier in frontiers.items() if not frontier]
-        name = min(_SHARES.keys() - idle, key=lambda n: (self._spent[n] / _SHARES[n], n))
+        """Do one piece of work in some scene, for the strategy that is furthest behind."""
+        cursor, scene = self.cursor, self._choose_scene()
+        before, discoveries = self._session.ticks_run, cursor.discoveries
+        self._plan(scene)
+        frontiers = {"places": scene.new_places, "progress": scene.new_progress}
+        shares = self._shares(scene)
+        ready = [name for name in shares if name == "random" or frontiers[name]]
+        name = min(ready, key=scene.spent.__getitem__)
+        start = self._session.ticks_run
         if name == "random":
-            self._run_at_random()
+            self._run_at_random(scene)
         else:
-            self._expand(frontiers[name])
-        self._examine_novelties()
-        self._spent[name] += self._session.ticks_run - before
-        for other in idle:  # it saves up no ticks while it has nothing to do
-            due = self._spent[name] * _SHARES[other] // _SHARES[name]
-            self._spent[other] = max(self._spent[other], due)
+            self._attempt(
+                frontiers[name], Keep.NEW_PLACES if name == "places" else Keep.NEW_PROGRESS
+            )
+        for idle in shares.keys() - ready:  # it saves up no ticks while it has nothing to do
+            scene.spent[idle] = max(scene.spent[idle], scene.spent[name])
+        scene.spent[name] += (self._session.ticks_run - start) * 60 // shares[name]
+        cursor.examine_novelties()
+        scene.barren += self._session.ticks_run - before
+        scene.stalled += self._session.ticks_run - start if name == "places" else 0
+        if cursor.discoveries > discoveries:
+            scene.barren = 0
+            scene.stalled = 0 if name == "places" else min(scene.stalled, _FRUITFUL // 2)
+
+    def _shares(self, scene: Scene) -> dict[str, int]:
+        if scene.new_places and scene.stalled < _FRUITFUL:
+            return {"places": 20, "progress": 1, "random": 3 if self._has_goal else 10}
+        if self.cursor.controls(scene).gravity:  # jumps need timing, which takes many tries
+            return {"places": 2, "progress": 1, "random": 6}
+        return {"places": 2, "progress": 3, "random": 2 if self._has_goal else 5}
+
+    def _choose_scene(self) -> Scene:
+        """Mostly the latest level that play has led to. A new scene always gets a turn."""
+        scenes = [scene for scene in self.cursor.scenes.values() if scene.cells]
+        if new := [scene for scene in scenes if not scene.planned]:
+            return new[-1]
+        played = [each for each in scenes if self.cursor.controls(each).movers and not each.detour]
+
+        def weight(scene: Scene) -> float:
+            if not played or (scene in played and scene.level == played[-1].level):
+                return (60 if self._has_goal else 20) / (1 + scene.barren / _BARREN)
+            return 1 / (1 + scene.barren / _BARREN)
+
+        return self._random.choices(scenes, list(map(weight, scenes)))[0]
+
+    # Learning the controls, and filling the frontiers
+
+    def _plan(self, scene: Scene) -> None:
+        cursor, controls = self.cursor, self.cursor.controls(scene)
+        controls.turns += 1
+        # The gaps between these turns double, or grow fourfold once some moves are known.
+        if controls.turns.bit_count() == 1 and (
+            controls.turns.bit_length() % 2 or not controls.movers
+        ):
+            grounded = (cell for cell in reversed(scene.cells) if not cell.place.airborne)
+            timed = None if controls.movers else scene.deepest  # play may begin after a countdown
+            self._learn(timed or next(grounded, scene.cells[-1]), controls)
+        moves = [(), *controls.moves(), *((key,) for key in controls.commands)]
+        added = [move for move in moves if move not in scene.moves]
+        scene.moves += added
+        for index in range(0 if added else scene.planned, len(scene.cells)):
+            cell = scene.cells[index]
+            if cell.at is None and controls.movers:  # it may be older than what is known of them
+                cursor.go_to(cell)
+                cell.at = cursor.at
+            scene.origin = scene.origin or cell.at
+            for attempt in self._attempts(cell, added if index < scene.planned else moves):
+                scene.new_places.push(attempt)
+        scene.planned = len(scene.cells)
+        for cell in scene.revisits:
+            for attempt in self._attempts(cell, moves):
+                with_progress = attempt._replace(
+                    target=(attempt.target, cell.progress), next_to=(attempt.next_to, cell.progress)
+                )
+                scene.new_progress.push(with_progress, rank=-cell.progress.bit_count())
+        scene.revisits.clear()
+
+    def _learn(self, cell: Cell, controls: Controls) -> None:
+        cursor = self.cursor
+        cursor.go_to(cell)
+        cursor.follow(repeat(None, 2), Keep.NEW_PLACES)  # so that the game reads its keys
+        read = self._session.app.input.local.names_read
+        names = [name for name in read if name not in PAD_AXES and "mouse_" not in name]
+        keys = sorted({keys_meant_by(name)[0] for name in names}, key=_preference)
+        cursor.go_to(cell)
+        world = self._session.app.world
+        avatar = find_avatar(world, controls.avatar)
+        owners = watched(world) if avatar is None else [avatar]
+        controls.learn(world, keys, owners, partial(cursor.probe, cell, owners))
+
+    def _attempts(self, cell: Cell, moves: list[Keys]) -> Iterator[Attempt]:
+        """Of those that rank the same, the last is tried first."""
+        scene, at = cell.place.scene, cell.at
+        controls = self.cursor.controls(scene)
+        penalty = 4 if cell.place.airborne else -2 if cell.brink else 0
+        if at is not None and controls.step:
+            penalty += int(scene.distance(at) / controls.step / _FAR).bit_length()
+        aimed, waiting = [], 1 if controls.gravity else 6
+        for keys in moves:
+            if at is not None and keys and keys[0] in controls.movers:
+                ahead = controls.ahead(at, keys, REGION)
+                order = scene.distance(ahead) + self._random.random() * controls.step
+                next_to = controls.square(controls.ahead(at, keys, 1))
+                leaps = any(map(controls.jumps, keys))
+                inward = scene.distance(ahead) < scene.distance(at) + controls.step
+                region = Place(scene, controls.square(ahead)).region
+                extra = 3 * inward if leaps else 5 * (len(keys) > 1)
+                attempt = Attempt(cell, keys, region, penalty + extra, None if leaps else next_to)
+                aimed.append((order, attempt))
+            elif cell.place.airborne:
+                continue
+            elif not keys:
+                yield Attempt(cell, (), cell, penalty + (0 if at is None else waiting))
+                if at is not None and controls.idle:  # they may open a door just here
+                    yield Attempt(cell, tuple(controls.idle), cell, penalty + 6)
+            elif at is not None or not controls.movers:
+                yield Attempt(cell, keys, keys, penalty + 6 * (self._has_goal and at is not None))
+        yield from (attempt for _, attempt in sorted(aimed, key=lambda each: each[0]))
 
     # Strategies
 
-    def _expand(self, frontier: Frontier) -> None:
-        cell = frontier.pop()
-        if not self.archive.is_current(cell):
+    def _attempt(self, frontier: Frontier, keep: Keep) -> None:
+        cursor, (cell, keys, target, *_) = self.cursor, frontier.pop()
+        if keep is Keep.NEW_PROGRESS and not cursor.archive.is_current(cell):
             return
-        if cell.untried is None:
-            cell.untried = self._moves_from(cell)
-        known = self.archive.size
-        while cell.untried and self.archive.size == known:  # depth first: a new cell goes next
-            self._run(cell, partial(self._hold, cell.untried.pop()), hold=True)
-        if cell.untried:
-            frontier.push(cell, oldest=True)
+        frontier.visits[target] += 1
+        cursor.go_to(cell)
+        cursor.commanding = not {*keys} <= cursor.controls(cell.place.scene).movers.keys()
+        cursor.follow(self._hold(keys), keep)
 
-    def _moves_from(self, cell: Cell) -> list[Keys]:
-        """The last is to be tried first."""
-        self._go_to(cell)
-        controls = self._current_controls()
-        controls.expansions += 1
-        number = controls.expansions
-        if learning := number.bit_count() == 1 or (controls.avatar is None and number < 64):
-            self._learn(cell, controls)
-        moves = list(controls.moves())
-        self._random.shuffle(moves)
-        commands = controls.commands if learning or self._random.random() < 0.02 else ()
-        waiting = tuple(controls.idle)  # with the keys that may open a door just here
-        return [waiting, *moves, *((key,) for key in commands)]
+    def _run_at_random(self, scene: Scene) -> None:
+        cursor, random = self.cursor, self._random
+        controls = cursor.controls(scene)
+        mouse = not self._has_goal or scene.barren > _MOUSE_AFTER
+        cursor.commanding = not controls.movers or (mouse and random.random() < 0.7)
+        if not cursor.commanding and random.random() < (0.85 if controls.gravity else 0.4):
+            self._retry(scene.outermost(controls.step, random), controls)
+            return
+        deep = random.random() < (0.5 if cursor.commanding else 0.1)
+        best = scene.richest if random.random() < 0.4 else None
+        cell = (scene.deepest if deep else best) or scene.seldom_visited(random)
+        cell.picks += 1
+        cursor.go_to(cell)
+        if cursor.commanding:
+            cursor.follow(self._fuzz(), Keep.NEW_PLACES)
+        else:
+            cursor.follow(self._perform(self._random_steps(controls), controls), Keep.NEW_PLACES)
+        if deep and cursor.playing and cursor.place.scene is scene:
+            scene.deepest = cursor.bookmark()
+        elif deep and random.random() < 0.5:  # a dead end, so back up
+            parent = cell.parent
+            scene.deepest = parent if parent and parent.place.scene is scene else None
 
-    def _run_at_random(self) -> None:
-        archive, random = self.archive, self._random
-        deep = archive.deepest is not None and random.random() < (0.05 if self._goal else 0.3)
-        cell = archive.deepest if deep and archive.deepest else archive.seldom_visited(random)
-        self._go_to(cell)
-        controls, seed = self._current_controls(), random.getrandbits(32)
-        # Towards a goal the mouse comes last: it can cheat, as by erasing a maze's wall.
-        barren = self._session.ticks_run - self._barren_since > 20_000
-        free = not controls.movers or random.random() < (0.5 if barren or not self._goal else 0)
-        policy = self._fuzz if free else lambda: self._wander(controls, Random(seed))
-        if self._run(cell, policy, hold=False) and (deep or archive.deepest is None):
-            archive.deepest = self._new_cell(self._place())
-            archive.keep_snapshot_of(archive.deepest)
-        elif deep and cell.parent is not None and random.random() < 0.3:
-            archive.deepest = cell.parent
+    def _retry(self, cell: Cell, controls: Controls) -> None:
+        """Try to get further out from the edge of what is known, often after waiting there."""
+        cursor, random, scene = self.cursor, self._random, cell.place.scene
+        cell.picks += 1
+        if not cell.place.airborne and random.random() < 0.7:
+            cursor.go_to(cell.later or cell)
+            cursor.press(())
+            cursor.follow(repeat(None, random.randint(10, 50)), Keep.NEW_PLACES)
+            safe = cursor.playing and cursor.at is not None and not cursor.place.airborne
+            cell.later = cursor.bookmark() if safe else None
+        cursor.go_to(cell.later or cell)
+        moves, at = list(controls.moves()), cell.at or (0, 0)
+        moves.sort(key=lambda keys: -scene.distance(controls.ahead(at, keys, 1)))
+        best = moves[0] if random.random() < 0.7 else random.choice(moves)
+        run_up = tuple(key for key in best if not controls.jumps(key))
+        steps = [
+            (run_up, random.randrange(12 if cell.brink else 25)),
+            (best, random.randint(8, 35)),
+        ]
+        if random.random() < 0.35:
+            steps.append((random.choice([(), *moves]), random.randint(1, 15)))
+        cursor.follow(self._perform(steps, controls), Keep.NEW_PLACES)
 
-    def _learn(self, cell: Cell, controls: Controls) -> None:
-        session = self._session
-        self._run(cell, lambda: self._hold((), 1), hold=True)  # so that the game reads its keys
-        self._go_to(cell)
-        owners = watched(session.app.world)
+    # Policies: generators that make input, and yield before each tick
 
-        def probe(keys: Keys) -> Outcome:
-            self._go_to(cell)
-            world = session.app.world
-            paths: dict[Any, list[Point | None]] = {owner: [] for owner in owners}
-            alive = True
-            for _ in self._hold(keys, PROBE_TICKS):
-                alive = alive and self._step()
-                for owner, path in paths.items():
-                    path.append(position(world, owner) if alive else None)
-            return Outcome(Checksum(world)() if alive else -1, paths)
+    def _hold(self, keys: Keys) -> Iterator[None]:
+        """Until the avatar is stuck, among known cells or gone."""
+        cursor, was_there = self.cursor, self.cursor.at is not None
+        controls = cursor.controls(cursor.place.scene)
+        self._press(keys, controls)
+        for _ in range(_LONGEST_HOLD):
+            yield
+            if cursor.at is None:
+                over = was_there or cursor.stale >= (_STUCK if keys else _LONGEST_WAIT)
+            else:
+                patience = _PATIENCE if keys and not cursor.place.airborne else _LONGEST_WAIT
+                over = cursor.stale >= patience or cursor.still >= _STUCK + controls.lag
+            if over:
+                return
 
-        read = session.app.input.local.names_read
-        names = [name for name in read if name not in PAD_AXES and "mouse_" not in name]
-        keys = sorted({keys_meant_by(name)[0] for name in names}, key=_preference)
-        controls.learn(session.app.world, keys, probe)
-
-    # Policies
-
-    def _hold(self, keys: Keys, ticks: int = _LONGEST_HOLD) -> Iterator[None]:
-        """A key that is down already is pressed anew, since that may be what makes a jump."""
-        self._press(keys, again=ticks != PROBE_TICKS)
-        for _ in range(ticks):
+    def _perform(self, steps: list[tuple[Keys, int]], controls: Controls) -> Iterator[None]:
+        """Hold each move for its ticks, and the last until the avatar lands. Ends if it is gone."""
+        cursor, was_there = self.cursor, self.cursor.at is not None
+        for keys, ticks in steps:
+            self._press(keys, controls)
+            for _ in range(ticks):
+                yield
+                if was_there and cursor.at is None:
+                    return
+        for _ in range(_LONGEST_WAIT):
+            if not cursor.place.airborne:
+                return
             yield
 
-    def _wander(self, controls: Controls, random: Random) -> Iterator[None]:
-        moves = [(), *controls.moves()]
-        others = [*controls.idle, *sorted(controls.synonyms)]
-        favourite, ticks = random.choice(moves), 0
-        while ticks < _RANDOM_TICKS:
-            keys = random.choice([m for m in moves if {*m} & {*favourite}] or moves)
-            keys = keys if random.random() < 0.7 else random.choice(moves)
+    def _random_steps(self, controls: Controls) -> list[tuple[Keys, int]]:
+        """Mostly in one direction."""
+        random, favourite = self._random, self._random.choice(list(controls.movers))
+        moves, others = [(), *controls.moves()], [*controls.idle, *sorted(controls.synonyms)]
+        steps = []
+        for _ in range(6):
+            keys = random.choice([m for m in moves if favourite in m or random.random() < 0.2])
             if others and random.random() < 0.1:
                 keys += (random.choice(others),)
-            self._press(keys, again=False)
-            for _ in range(duration := random.choice((2, 5, 10, 20, 40))):
-                yield
-            ticks += duration
+            steps.append((keys, random.choice((2, 5, 10, 20, 40))))
+        return steps
+
+    def _press(self, keys: Keys, controls: Controls) -> None:
+        airborne = self.cursor.place.airborne  # letting go of the key would cut a jump short
+        self.cursor.press(keys, anew=() if airborne else controls.needing_a_press(keys))
 
     def _fuzz(self) -> Iterator[None]:
-        self._press((), again=False)
+        self.cursor.press(())
         self._fuzzer.attach(self._session.app)
         for _ in range(_RANDOM_TICKS):
             self._fuzzer.act(self._session.ticks_run)
             yield
-
-    def _press(self, keys: Keys, *, again: bool) -> None:
-        feed = self._session.app.input.feed
-        for name in sorted(feed.controls_of(0).held):
-            if (again and len(keys) > 1) or name not in keys:
-                feed.queue(("release", name))
-        for name in keys:
-            feed.queue(("press", name))
-
-    # Running
-
-    def _run(self, cell: Cell, policy: Policy, *, hold: bool) -> bool:
-        """Follow a policy from a cell, and keep what is new. Returns whether the game goes on."""
-        session = self._session
-        self._go_to(cell)
-        place, progress, alive = cell.place, cell.progress, True
-        waited, still, kept_at = 0, 0, -_LEAST_TICKS_APART
-        for _, number in zip(policy(), count(1), strict=False):
-            known, was_at = len(self._features), self._at
-            if not (alive := self._step()):
-                break
-            self._note_progress(values=number % _VALUES_EVERY == 0)
-            waited, now = waited + 1, self._place()
-            still = still + 1 if self._at == was_at else 0
-            moved_on = now != place and number >= kept_at + _LEAST_TICKS_APART
-            if moved_on or self._progress != progress:
-                place, progress = now, self._progress
-                if self.archive.visit(place, progress):
-                    self._keep(place, first_of_its_kind=len(self._features) > known)
-                    waited, still, kept_at = 0, 0, number
-            if hold and (waited >= _PATIENCE or still >= _STUCK):
-                break
-        unexamined = self._novelties and not session.exact
-        if alive and (unexamined or session.ticks_run >= self._examine_at):
-            session.examine()
-            self._examine_at = session.ticks_run + 400 + len(session.app.world.data.entities)
-        return alive
-
-    def _step(self) -> bool:
-        alive = self._session.step()
-        if self._goal is not None and self._goal.is_reached(self._session.app):
-            raise GoalReachedError
-        return alive
-
-    def _go_to(self, cell: Cell) -> None:
-        if self._armed | cell.progress != cell.progress:
-            self._coverage.rearm()
-            self._armed = 0
-        self._session.go_to(cell)
-        if cell.snapshot is None and self._session.exact:
-            cell.snapshot = self._session.app.snapshot()
-            self.archive.keep_snapshot_of(cell)
-        self._progress, self._level = cell.progress, cell.place.level
-        self._avatar = None
-        self._find_avatar(new_level=False)
-
-    def _examine_novelties(self) -> None:
-        """Where something new was met: trace every line of the last ticks, and look closely."""
-        session = self._session
-        for cell in self._novelties[-_MOST_EXAMINED:] if session.exact else ():
-            session.retrace(cell)
-            session.examine()
-        self._novelties.clear()
-
-    def _note_progress(self, *, values: bool) -> None:
-        app, before = self._session.app, self._progress
-        lines = self._features.mask(sorted(self._coverage.take_recent()))
-        self._armed |= lines
-        self._progress |= lines | self._features.of_tick(app)
-        if values or self._progress != before:
-            data = app.world.data
-            own = data.entities.get(self._avatar, {}).values()
-            self._progress |= self._features.of_values((*data.resources.by_kind.values(), *own))
-        self._find_avatar(new_level=self._progress != before)
-
-    def _find_avatar(self, *, new_level: bool) -> None:
-        world, known = self._session.app.world, self._avatar
-        self._was_at, self._at = self._at, position(world, known)
-        if self._at is None:
-            self._avatar = find_avatar(world, self._current_controls().avatar)
-            self._was_at = self._at = position(world, self._avatar)
-        if new_level or (known is not None and self._avatar not in (known, None)):
-            level = fingerprint(world)
-            if level in self._levels or len(self._levels) < _MOST_LEVELS:
-                self._levels.add(level)
-                self._level = level
-
-    def _place(self) -> Place:
-        controls, at = self._current_controls(), self._at
-        if at is None or not controls.step:
-            return Place(self._states(), self._level)
-        column, row = int(at[0] // controls.step), int(at[1] // controls.step)
-        steady = self._was_at is not None and at[1] == self._was_at[1]
-        return Place(self._states(), self._level, column, row, steady)
-
-    def _keep(self, place: Place, *, first_of_its_kind: bool) -> None:
-        cell = self._new_cell(place)
-        self.archive.add(cell, first_of_its_kind=first_of_its_kind)
-        self._novelties += [cell] if first_of_its_kind else []
-        self._barren_since = self._session.ticks_run
-        if self._at is not None and (step := self._current_controls().step):
-            self.map.mark(self._level, self._at, step, cell)
-
-    def _new_cell(self, place: Place) -> Cell:
-        session = self._session
-        snapshot = session.app.snapshot() if session.exact else None
-        cell = Cell(place, self._progress, session.tick, session.cell, (*session.events,), snapshot)
-        session.cell, session.events = cell, []
-        return cell
-
-    def _states(self) -> tuple[Any, ...]:
-        return tuple(self._session.app.runner.entered.values())
-
-    def _current_controls(self) -> Controls:
-        states = self._states()
-        return self._controls.get(states) or self._controls.setdefault(states, Controls())
 
 
 def _preference(key: str) -> tuple[bool, bool, str]:

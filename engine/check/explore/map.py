@@ -25,7 +25,8 @@ _WALL_FIELDS = ("x1", "y1", "x2", "y2")
 _WALLS_COMPARED = 40
 _WIDTH, _MOST_HEIGHT, _GAP, _MARGIN = 1600, 900, 8, 24
 _MOST_PANELS = 6
-_VISITED = (0, 255, 140, 110)
+_MARK, _RIM, _DIMMED = "magenta", "white", (150, 150, 150)
+"""Marks have a rim, and the level is grey and dim, so that they show on any colours."""
 
 
 @dataclass
@@ -82,12 +83,12 @@ def _panel(level: _Level, session: Session) -> Surface:
     resources = world.data.resources.by_kind
     camera = next((each for kind, each in resources.items() if kind.__name__ == "Camera"), None)
     left, top, zoom = (0.0, 0.0, 1.0) if camera is None else _show_all(world, camera, level)
-    picture = session.app.screenshot()
-    marks = pygame.Surface(picture.size, pygame.SRCALPHA)
-    for x, y in level.visited.values():
-        spot = (x - left) * zoom, (y - top) * zoom
-        pygame.draw.circle(marks, _VISITED, spot, max(0.4 * level.step * zoom, 2))
-    picture.blit(marks)
+    picture = pygame.transform.grayscale(session.app.screenshot())
+    picture.fill(_DIMMED, special_flags=pygame.BLEND_RGB_MULT)
+    radius = min(max(0.3 * level.step * zoom, 3), 8)
+    for color, size in ((_RIM, radius + 1), (_MARK, radius)):
+        for x, y in level.visited.values():
+            pygame.draw.circle(picture, color, ((x - left) * zoom, (y - top) * zoom), size)
     return picture
 
 

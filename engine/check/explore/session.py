@@ -100,6 +100,14 @@ class Session(Observer):
         earlier = self.cell.script().events if self.cell else ()
         return Script(self.tick, (*earlier, *self.events))
 
+    def way_back(self, ticks: int) -> tuple[int, Cell, tuple[Event, ...]]:
+        """For a moment of the present run: its tick, a cell before it, and the input since."""
+        tick, cell, events = self.tick - ticks, self.cell, tuple(self.events)
+        assert cell is not None
+        while cell.tick > tick and cell.parent is not None:
+            cell, events = cell.parent, (*cell.events, *events)
+        return tick, cell, tuple(event for event in events if event[0] < tick)
+
     def run_system(self, entry: Scheduled, run: Callable[[], object]) -> None:
         if entry.moment is Stage.CHECK and entry.rank is not None and self.tick % _CHECK_EVERY:
             return

@@ -147,3 +147,103 @@ def test_a_game_with_hidden_state_is_explored_from_its_start_and_a_lost_worker_i
     plan = Plan([Setup("game.py", {}, 0, 60, True)], 20_000, float("inf"), 1, Goal("Far"))
     report = Campaign(plan, WorkerPool(Unlucky), lambda ticks: None).run()
     assert report.workers_lost == 1 and report.to_goal[1].ticks > 40
+
+
+PHASES = """
+    class Phase(Enum):
+        TITLE, PLAYING, WON = range(3)
+
+    class Pause(Enum):
+        OFF, ON = range(2)
+
+    def menus(keys: Input, world: World):
+        if world.resource(Phase) is Phase.TITLE and keys.pressed("return"):
+            world.insert(Phase.PLAYING)
+        if keys.pressed("escape"):
+            world.insert(Pause(1 - world.resource(Pause).value))
+
+    def plugin(app):
+        app.insert(Window(64, 48), Phase.TITLE, Pause.OFF)
+        app.pause(Pause.ON)
+        app.add(Enter(Phase.PLAYING), start)
+        app.add(Stage.INPUT, menus, always=True)
+        app.add(UPDATE, move, when=Phase.PLAYING)
+"""
+FERRY = """
+    @dataclass
+    class Jumper:
+        x: float = 20.0
+        y: float = 0.0
+        fall: float = 0.0
+
+    def start(world: World):
+        world.spawn(Jumper())
+
+    def move(jumpers: Query[Entity, Jumper], keys: Input, time: Time, world: World):
+        was, ferry = (650 + 110 * math.sin(tick / 60) for tick in (time.tick - 1, time.tick))
+        for entity, me in jumpers:
+            aboard = abs(me.x - was) < 20
+            ground = aboard or not (200 < me.x < 260 or 500 < me.x < 800)
+            if me.y == 0 and ground:
+                me.x += (ferry - was) * aboard
+                me.fall = -5.0 * keys.pressed("space")
+            else:
+                me.fall += 0.25
+            me.x = max(me.x + 2 * keys.axis("left", "right"), 0)
+            me.y = 0.0 if ground and me.y <= 0 < me.y + me.fall else me.y + me.fall
+            if me.y > 40:
+                world.despawn(entity)
+            elif me.x > 1000:
+                world.insert(Phase.WON)
+"""
+GRID = """
+    ROWS = "....#.... .##.#.##. .#..#..#. .#.###.#. .#.....#W".split()
+
+    @dataclass
+    class Pawn:
+        pos: tuple = (0, 4)
+
+    def start(world: World):
+        world.insert(Pawn())
+
+    def move(pawn: Pawn, keys: Input, world: World):
+        x = pawn.pos[0] + keys.pressed("l") - keys.pressed("h")
+        y = pawn.pos[1] + keys.pressed("j") - keys.pressed("k")
+        if 0 <= x < 9 and 0 <= y < 5 and ROWS[y][x] != "#":
+            pawn.pos = x, y
+            if ROWS[y][x] == "W":
+                world.insert(Phase.WON)
+"""
+PUCK = """
+    @dataclass
+    class Puck:
+        x: float = 20.0
+        y: float = 20.0
+        dx: float = 0.0
+        dy: float = 0.0
+
+    def start(world: World):
+        world.spawn(Puck())
+
+    def move(pucks: Query[Puck], keys: Input, world: World):
+        me = pucks.single()
+        me.dx = 0.97 * me.dx + 0.15 * keys.axis("a", "d")
+        me.dy = 0.97 * me.dy + 0.15 * keys.axis("w", "s")
+        x, y = me.x + me.dx, me.y + me.dy
+        fence = (100 < x < 120 and y < 240) or (220 < x < 240 and y > 60)
+        if fence or not (0 < x < 340 and 0 < y < 300):
+            me.dx, me.dy = -me.dx / 2, -me.dy / 2
+        else:
+            me.x, me.y = x, y
+        if me.x > 300 and me.y > 260:
+            world.insert(Phase.WON)
+"""
+
+
+@pytest.mark.parametrize("game", [FERRY, GRID, PUCK], ids=["ferry", "grid", "inertia"])
+def test_it_wins_games_that_move_in_other_ways_from_the_title_and_despite_a_pause(project, game):
+    project.game(game + PHASES)
+    done = project.engine(
+        "check", "game.py", "--reach", "Phase.WON", "--seeds", 1, "--ticks", 25_000
+    )
+    assert done.status == 0 and "reached Phase.WON" in done.out, done
