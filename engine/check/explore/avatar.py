@@ -24,6 +24,14 @@ _CELL = 0.75
 _VELOCITIES = ("Velocity", "Gravity")
 
 
+class Likeness(NamedTuple):
+    """How to know an entity again, by the classes of its components."""
+
+    kinds: frozenset[type]
+    rarest: list[type]
+    """It must still have one of these, or an enemy that is built like it would pass for it."""
+
+
 class Outcome(NamedTuple):
     """What holding some keys for `PROBE_TICKS` led to."""
 
@@ -37,7 +45,7 @@ class Controls:
     """What is known of the keys while the game is in one combination of states."""
 
     avatar: Any = None
-    """The component classes of the entity that the keys move, or the class of such a resource."""
+    """The `Likeness` of the entity that the keys move, or the class of such a resource."""
     step: float = 0
     """The size of a cell, from how far it goes in `PROBE_TICKS`."""
     movers: dict[str, Point] = field(default_factory=dict)
@@ -97,7 +105,7 @@ class Controls:
         unknown = [key for key in keys if key not in self.movers and key not in self.synonyms]
         if not unknown:
             return
-        kinds = {owner: _kinds(world, owner) for owner in owners}
+        looks = {owner: _describe(world, owner) for owner in owners}
         still = probe(())
         tried = {key: probe((key,)) for key in (*self.movers, *unknown)}
         same = [key for key in unknown if tried[key].checksum == still.checksum]
@@ -107,7 +115,7 @@ class Controls:
         owner = owners[0] if self.avatar is not None and len(owners) == 1 else None
         if owner is None:
             owner = _most_moved(still, [tried[key] for key in tried if key not in same])
-            self.avatar = kinds.get(owner, self.avatar)
+            self.avatar = looks.get(owner, self.avatar)
         rest = still.paths.get(owner, [None])
         paths = {key: each.paths.get(owner, [None]) for key, each in tried.items()}
         shifts = {key: self._move(path, rest) for key, path in paths.items()}
@@ -152,12 +160,11 @@ def find_avatar(world: World, avatar: Any) -> Any:
     """
     if avatar is None or isinstance(avatar, type):
         return avatar
-    holders = world.data.store.context.holders
-    rarest = min((holders[kind] for kind in avatar if kind in holders), key=len, default=())
-    entities = world.data.entities
-    likeness = {entity: len(entities[entity].keys() ^ avatar) for entity in sorted(rarest)}
-    best = min(likeness, key=likeness.__getitem__, default=None)
-    return best if best is not None and likeness[best] <= len(avatar) // 3 else None
+    holders, entities = world.data.store.context.holders, world.data.entities
+    marked = sorted({entity for kind in avatar.rarest for entity in holders.get(kind, ())})
+    changes = {entity: len(entities[entity].keys() ^ avatar.kinds) for entity in marked}
+    best = min(changes, key=changes.__getitem__, default=None)
+    return best if best is not None and changes[best] <= len(avatar.kinds) // 3 else None
 
 
 def watched(world: World) -> list[Any]:
@@ -191,8 +198,13 @@ def _place_of(part: Any) -> Point | None:
         return None
 
 
-def _kinds(world: World, owner: Any) -> Any:
-    return owner if isinstance(owner, type) else frozenset(world.data.entities[owner])
+def _describe(world: World, owner: Any) -> Any:
+    if isinstance(owner, type):
+        return owner
+    holders = world.data.store.context.holders
+    counts = {kind: len(holders[kind]) for kind in world.data.entities[owner]}
+    least = min(counts.values())
+    return Likeness(frozenset(counts), [kind for kind in counts if counts[kind] == least])
 
 
 def _most_moved(still: Outcome, outcomes: list[Outcome]) -> Any:

@@ -37,7 +37,7 @@ _MOUSE_AFTER = 20_000
 """Towards a goal the mouse comes last: it can cheat, as by erasing a maze's wall."""
 
 _FAR = 64
-"""Cells. Attempts further out than this wait their turn, or an endless world would have them all."""
+"""Cells. Attempts further out than this cost more, or an endless world would have them all."""
 
 
 class Explorer:

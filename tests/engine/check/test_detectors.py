@@ -14,7 +14,7 @@ def steps(done):
     return re.findall(r"(?m)^  tick \d+: (.*)", done.out)
 
 
-def test_an_exception_behind_a_chord_is_shrunk_to_it_and_replays_until_mended(project):
+def test_an_exception_behind_a_chord_is_shrunk_to_it_and_replays_until_fixed(project):
     source = """
         def cheat(keys: Input):
             if keys.held("shift") and keys.held("q") and keys.pressed("x"):

@@ -1,4 +1,4 @@
-"""The restless player, and the shrinking and telling of what it did."""
+"""The input fuzzer, and the shrinking and describing of its scripts."""
 
 from dataclasses import dataclass
 
