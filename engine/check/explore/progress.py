@@ -46,7 +46,7 @@ class Features:
         return self.mask(value for each in objects for value in self._values(each))
 
     def _values(self, owner: Any) -> Iterator[Hashable]:
-        kind = type(owner)
+        kind: type = type(owner)
         if kind not in self._fields:
             own = is_dataclass(kind) and is_listed(kind) and not is_built_in(kind)
             names = public_fields(kind) if own else ()
