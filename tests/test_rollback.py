@@ -82,7 +82,7 @@ def in_a_resource(base):
 
     def count(world: World, memory: Memory):
         memory.ticks += 1
-        world.get(1, Transform).x = memory.ticks // 7
+        world.get(1, Transform).x = memory.ticks
 
     return lambda app: (app.insert(Memory()), app.add(Stage.UPDATE, count))
 

@@ -11,5 +11,5 @@ def test_in_a_real_window_the_token_rests_before_a_drawn_wall(desktop, collision
     entities = window.close(settle=0)["entities"].values()
     (token,) = (each["Transform"] for each in entities if "Token" in each)
     (wall,) = (each["Wall"] for each in entities if "Wall" in each)
-    assert wall == {"x1": 205, "y1": 20, "x2": 205, "y2": 300, "width": 5}
+    assert wall == {"x1": 205, "y1": 20, "x2": 205, "y2": 300, "width": 5, "one_way": False}
     assert (token["x"], token["y"]) == (180, 100)

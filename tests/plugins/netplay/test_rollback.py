@@ -1,5 +1,6 @@
 from collections import Counter
 from dataclasses import dataclass, field
+from statistics import median
 
 import pytest
 
@@ -31,7 +32,9 @@ def test_all_peers_reach_the_state_of_an_offline_run_at_full_speed(match, player
         [*range(1, players)],
         None,
     )
-    assert 3 <= max(depths) <= 14
+    # Input is up to 105 ms late, with a lead of a tick or two: 8 ticks. A re-run keeps one
+    # snapshot, so a second rollback soon after goes back as far again. Snapshots are 2 ticks apart.
+    assert 3 <= median(filter(None, depths)) <= 8 and max(depths) <= 2 * 8 + 2
     assert not any(peer.repairs for peer in match.peers)
 
 
