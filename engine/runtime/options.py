@@ -32,8 +32,8 @@ def make_options(kind: type | None, values: Mapping[str, Any]) -> Any:
     known = _fields(kind)
     for name in values:
         if name not in known:
-            mend = suggest(name, known) or f"; it has {', '.join(known) or 'none'}"
-            raise EngineError(f"the game has no option {name!r}{mend}")
+            fix = suggest(name, known) or f"; it has {', '.join(known) or 'none'}"
+            raise EngineError(f"the game has no option {name!r}{fix}")
     for name, (declared, _) in known.items():
         if name not in values and declared.default is declared.default_factory is MISSING:
             raise EngineError(f"the game needs its option {name!r}; give {_flag(name)}")

@@ -13,7 +13,7 @@ def report_of(source):
 
 
 @pytest.mark.parametrize(
-    ("source", "mend"),
+    ("source", "advice"),
     [
         ("from engine import Sprite", "from plugins.render import Sprite"),
         ("from plugins.render import Transform", "from plugins.movement import Transform"),
@@ -24,8 +24,8 @@ def report_of(source):
         ("timers", "from plugins import timers"),
     ],
 )
-def test_a_name_that_is_not_found_is_given_its_import(source, mend):
-    assert report_of(source).endswith(f"; write `{mend}`")
+def test_a_name_that_is_not_found_is_given_its_import(source, advice):
+    assert report_of(source).endswith(f"; write `{advice}`")
 
 
 @pytest.mark.parametrize("source", ["from json import Sprite", "from engine import zzz", "zzz"])

@@ -145,12 +145,12 @@ def test_a_write_that_could_not_reach_the_entities_raises(world, write):
         exec(write, {"np": np, "it": it, "world": world, "Beast": Beast})
 
 
-def test_slips_with_columnar_components_are_named(world):
+def test_mistakes_with_columnar_components_are_named(world):
     def batch_of_plain(moods: Batch[Mood]): ...
 
     shared = Transform()
     world.spawn(shared)
-    for slip, message in [
+    for mistake, message in [
         (lambda: world.spawn(shared), "already on an entity"),
         (lambda: world.add(world.spawn(), shared), "already on an entity"),
         (lambda: Beast(1, mood="calm"), "use Mood.CALM, Mood.CROSS"),
@@ -158,7 +158,7 @@ def test_slips_with_columnar_components_are_named(world):
         (lambda: world.run(batch_of_plain), r"use Query\[Mood\]"),
     ]:
         with pytest.raises(EngineError, match=message):
-            slip()
+            mistake()
     with pytest.raises(AttributeError):
         shared.z = 1
 

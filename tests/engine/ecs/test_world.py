@@ -130,7 +130,7 @@ def generator():
 
 
 @pytest.mark.parametrize(
-    ("slip", "message"),
+    ("mistake", "message"),
     [
         (lambda w: w.spawn(Pilot), r"did you mean Pilot\(\)\?"),
         (lambda w: w.add(1, Score), r"did you mean Score\(\)\?"),
@@ -164,10 +164,10 @@ def generator():
         (lambda w: w.run(None), "without"),
     ],
 )
-def test_a_slip_is_named_with_its_mend(world, slip, message):
+def test_a_mistake_is_named_with_its_advice(world, mistake, message):
     world.spawn(Pilot())
     with pytest.raises(EngineError, match=message):
-        slip(world)
+        mistake(world)
 
 
 def test_none_is_an_entity_that_is_not_alive(world):

@@ -148,3 +148,11 @@ def test_the_sample_of_version_1_still_plays():
         state = player.app.state()
     assert (state["tick"], list(state["entities"]), player.compared) == (130, ["2"], 3)
     assert state["resources"]["Tally"] == {"total": 28, "heard": ["festina lente", ["É", 0.5]]}
+
+
+def test_the_sample_of_version_2_still_plays():
+    replay = read_replay(Path(__file__).parent / "samples/version-2.replay")
+    with Player(replay) as player:
+        player.play()
+        total = player.app.state()["resources"]["Tally"]["total"]
+    assert (replay.version, len(replay.checksums), total) == (2, 80, 2 * 70)

@@ -204,7 +204,7 @@ def test_each_screenshot_is_a_new_surface_of_the_windows_size(app):
 
 
 @pytest.mark.parametrize(
-    ("asked", "mend"),
+    ("asked", "advice"),
     [
         (State[Phase], r"world.resource\(Phase\) reads the state"),
         (Events[int], "world.events"),
@@ -212,8 +212,8 @@ def test_each_screenshot_is_a_new_surface_of_the_windows_size(app):
         (Window(), "give its class"),
     ],
 )
-def test_asking_for_a_resource_by_what_is_no_class_is_explained(world, asked, mend):
-    with pytest.raises(EngineError, match=mend):
+def test_asking_for_a_resource_by_what_is_no_class_is_explained(world, asked, advice):
+    with pytest.raises(EngineError, match=advice):
         world.resource(asked)
 
 

@@ -17,7 +17,7 @@ from tests.command import engine
 
 
 @pytest.mark.parametrize(
-    ("slip", "name", "forgotten"),
+    ("mistake", "name", "forgotten"),
     [
         (lambda w: w.spawn(Lifetime(1)), "Lifetime", "timers"),
         (lambda w: w.spawn(Wall(0, 0, 1, 1)), "Wall", "collision"),
@@ -25,8 +25,8 @@ from tests.command import engine
         (lambda w: w.insert(Actions(jump="space")), "Actions", "input"),
     ],
 )
-def test_a_forgotten_plugin_is_named(app, slip, name, forgotten):
-    slip(app.world)
+def test_a_forgotten_plugin_is_named(app, mistake, name, forgotten):
+    mistake(app.world)
     app.step(5)
     assert [*warnings_about(app)] == [
         f"{name} does nothing without its plugin; call app.use({forgotten})"
@@ -49,16 +49,16 @@ def test_a_forgotten_plugin_is_named(app, slip, name, forgotten):
 def test_a_missing_companion_is_named(app, make, need):
     app.use(render, collision, input)
     app.world.spawn(make())
-    [slip] = warnings_about(app)
-    assert f"without a {need.__name__};" in slip
+    [mistake] = warnings_about(app)
+    assert f"without a {need.__name__};" in mistake
 
 
 def test_a_spawned_event_is_named(app):
     app.use(particles)
     app.world.spawn(Burst(0, 0))
     app.step()
-    [slip] = warnings_about(app)
-    assert slip.startswith("Burst is both spawned and sent")
+    [mistake] = warnings_about(app)
+    assert mistake.startswith("Burst is both spawned and sent")
 
 
 def test_a_sound_game_has_no_slips(app):
@@ -84,10 +84,10 @@ def test_a_run_warns_once_and_goes_on(tmp_path):
     assert (result.returncode, result.stderr.count("call app.use(timers)")) == (0, 1)
 
 
-@pytest.mark.parametrize("slip", [print, Quit])
-def test_a_button_refuses_a_callback_where_it_is_made(slip):
+@pytest.mark.parametrize("mistake", [print, Quit])
+def test_a_button_refuses_a_callback_where_it_is_made(mistake):
     with pytest.raises(EngineError, match=r"Events\[Clicked\]"):
-        ui.Button("Go", slip)
+        ui.Button("Go", mistake)
 
 
 def test_a_text_refuses_a_field_that_it_lacks():

@@ -130,17 +130,17 @@ def test_a_system_added_before_the_plugin_sees_this_ticks_actions(app):
 
 
 @pytest.mark.parametrize(
-    ("binding", "mend"),
+    ("binding", "advice"),
     [("spcae", "'space'"), ("ctlr+s", "'ctrl'"), ("pad_lft_x+", "'pad_left_x'")],
 )
-def test_a_misspelt_binding_is_refused_with_the_nearest_name_and_changes_nothing(binding, mend):
+def test_a_misspelt_binding_is_refused_with_the_nearest_name_and_changes_nothing(binding, advice):
     actions = Actions(jump="w")
-    with pytest.raises(EngineError, match=f"did you mean {mend}"):
+    with pytest.raises(EngineError, match=f"did you mean {advice}"):
         actions.bind(jump="x", other=binding)
     assert actions.bindings == {"jump": ("w",)}
 
 
-def test_a_stick_without_a_way_is_refused_with_the_mend():
+def test_a_stick_without_a_way_is_refused_with_the_advice():
     with pytest.raises(EngineError, match=r"'pad_left_x-' or 'pad_left_x\+'"):
         Actions(steer="pad_left_x")
 

@@ -409,7 +409,7 @@ def test_a_nan_place_or_speed_is_refused_before_pymunk_sees_it(yard, motion):
 
 
 @pytest.mark.parametrize(
-    ("slip", "message"),
+    ("mistake", "message"),
     [
         (lambda world, ball: world.add(ball, Collider(5)), "a Body and a Collider"),
         (lambda world, ball: world.remove(ball, Transform), "has no Transform"),
@@ -420,9 +420,9 @@ def test_a_nan_place_or_speed_is_refused_before_pymunk_sees_it(yard, motion):
         (lambda world, ball: setattr(pymunk_body(world, ball), "force", (nan, 0)), "joints and f"),
     ],
 )
-def test_other_slips_are_named(yard, slip, message):
+def test_other_mistakes_are_named(yard, mistake, message):
     ball = yard.body(Body.circle(5))
     yard.step()
     with pytest.raises(EngineError, match=message):
-        slip(yard.world, ball)
+        mistake(yard.world, ball)
         yard.step()

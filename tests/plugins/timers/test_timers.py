@@ -96,7 +96,7 @@ def test_a_timer_can_change_the_state(app):
 
 
 @pytest.mark.parametrize(
-    ("then", "mend"),
+    ("then", "advice"),
     [
         (print, "give a state"),
         ("over", "give a state"),
@@ -104,9 +104,9 @@ def test_a_timer_can_change_the_state(app):
         (Weather.WET, "insert"),
     ],
 )
-def test_a_then_that_could_do_nothing_is_refused(world, then, mend):
+def test_a_then_that_could_do_nothing_is_refused(world, then, advice):
     world.spawn(Timer(0, then))
-    with pytest.raises(EngineError, match=mend):
+    with pytest.raises(EngineError, match=advice):
         world.run(timers.run_timers)
 
 
