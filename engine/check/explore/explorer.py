@@ -27,7 +27,7 @@ _STUCK = 3
 """The same, if the avatar does not move at all."""
 _LONGEST_WAIT = 90
 """The same, while it flies, is carried or is gone."""
-_LONGEST_HOLD = 600
+_LONGEST_HOLD = 240
 _RANDOM_TICKS = 120
 _FRUITFUL = 300
 """While a scene has had a discovery within this long, most of its ticks go to new places."""

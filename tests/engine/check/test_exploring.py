@@ -70,9 +70,10 @@ def test_it_fetches_the_key_walks_back_to_the_door_and_leaves_a_replay(project):
     assert done.status == 0 and "reached Phase.WON" in done.out, done
     assert "matches" in project.engine("replay", "won.replay", "--headless").out
     picture = pygame.image.load("map.png")
-    assert (
-        picture.get_at((125, 15)).g > 0 and picture.get_at((115, 75)).g == 0
-    )  # the key; the vault
+    marks = pygame.mask.from_threshold(picture, "magenta", (1, 1, 1, 255))
+    corridor = pygame.Mask((30, 10), fill=True)
+    assert marks.overlap(corridor, (110, 10))  # to the key
+    assert not marks.overlap(corridor, (105, 70))  # the vault, which has no door
 
 
 @pytest.mark.slow
