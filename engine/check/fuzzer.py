@@ -63,7 +63,7 @@ class InputFuzzer:
         self._latest = sorted(self._input.feed.merged.pressed) or self._latest
 
     def avoid_latest_keys(self) -> None:
-        """The game has quit, so be slow to press the latest keys again."""
+        """The game has quit or paused, so be slow to press the latest keys again."""
         for key in self._latest:
             self._trust[key] = self._trust.get(key, 1) * (0.05 if len(self._latest) == 1 else 0.4)
 

@@ -133,7 +133,7 @@ class Cursor:
         session = self.session
         if (self._novelties and not session.exact) or session.ticks_run >= self._examine_at:
             session.examine()
-            self._examine_at = session.ticks_run + 400 + self._entities()
+            self._examine_at = session.ticks_run + 400 + 3 * self._entities()
 
     def probe(self, cell: Cell, owners: list[Any], keys: Keys) -> Outcome:
         """Hold keys from a cell, and see where these entities and resources go."""

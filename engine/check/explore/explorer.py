@@ -76,10 +76,10 @@ class Explorer:
 
     def _shares(self, scene: Scene) -> dict[str, int]:
         if scene.new_places and scene.stalled < _FRUITFUL:
-            return {"places": 20, "progress": 1, "random": 3 if self._has_goal else 10}
+            return {"places": 20, "progress": 1, "random": 3 if self._has_goal else 20}
         if self.cursor.controls(scene).gravity:  # jumps need timing, which takes many tries
             return {"places": 2, "progress": 1, "random": 6}
-        return {"places": 2, "progress": 3, "random": 2 if self._has_goal else 5}
+        return {"places": 2, "progress": 3, "random": 2 if self._has_goal else 15}
 
     def _choose_scene(self) -> Scene:
         """Mostly the latest level that play has led to. A new scene always gets a turn."""
@@ -100,10 +100,7 @@ class Explorer:
     def _plan(self, scene: Scene) -> None:
         cursor, controls = self.cursor, self.cursor.controls(scene)
         controls.turns += 1
-        # The gaps between these turns double, or grow fourfold once some moves are known.
-        if controls.turns.bit_count() == 1 and (
-            controls.turns.bit_length() % 2 or not controls.movers
-        ):
+        if controls.turns.bit_count() == 1 and controls.turns.bit_length() % 2:  # 1, 4, 16...
             grounded = (cell for cell in reversed(scene.cells) if not cell.place.airborne)
             timed = None if controls.movers else scene.deepest  # play may begin after a countdown
             self._learn(timed or next(grounded, scene.cells[-1]), controls)
@@ -188,7 +185,7 @@ class Explorer:
         if not cursor.commanding and random.random() < (0.85 if controls.gravity else 0.4):
             self._retry(scene.outermost(controls.step, random), controls)
             return
-        deep = random.random() < (0.5 if cursor.commanding else 0.1)
+        deep = random.random() < (0.7 if cursor.commanding else 0.1)
         best = scene.richest if random.random() < 0.4 else None
         cell = (scene.deepest if deep else best) or scene.seldom_visited(random)
         cell.picks += 1
@@ -274,11 +271,17 @@ class Explorer:
         self.cursor.press(keys, anew=() if airborne else controls.needing_a_press(keys))
 
     def _fuzz(self) -> Iterator[None]:
+        """Any input. It learns to avoid the keys that leave play, such as a pause key."""
+        scene = self.cursor.place.scene
+        in_play = bool(self.cursor.controls(scene).movers)
         self.cursor.press(())
         self._fuzzer.attach(self._session.app)
         for _ in range(_RANDOM_TICKS):
             self._fuzzer.act(self._session.ticks_run)
             yield
+            if in_play and self.cursor.place.scene.states != scene.states:
+                self._fuzzer.avoid_latest_keys()
+                return
 
 
 def _preference(key: str) -> tuple[bool, bool, str]:
