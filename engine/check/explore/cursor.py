@@ -25,7 +25,7 @@ from engine.runtime.checksum import Checksum
 
 _LEAST_TICKS_APART = 3
 """Between two cells of a run, so that a fast avatar costs no snapshot a tick."""
-_ENTITIES_A_TICK = 250
+_ENTITIES_A_TICK = 100
 """Snapshots of a large world are slow, so its cells are one more tick apart for each so many."""
 _BEFORE_A_FALL, _BEFORE_A_DEATH = 5, 10
 """Ticks back to a brink."""
