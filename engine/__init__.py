@@ -13,6 +13,7 @@ with collector_paused():
     from engine.ecs.events import Events
     from engine.ecs.query import Entity, Query, Without
     from engine.ecs.resources import AutoResource, Cache, State, Transient
+    from engine.ecs.time import Time
     from engine.ecs.world import World
     from engine.errors import EngineError, suggest
     from engine.files import unused_path, write_atomically
@@ -26,7 +27,6 @@ with collector_paused():
     from engine.resources.outside import Outside
     from engine.resources.players import Players
     from engine.resources.rng import Rng
-    from engine.resources.time import Time
     from engine.resources.window import Canvas, Display, Quit, Window
     from engine.runtime.app import App
     from engine.runtime.options import option

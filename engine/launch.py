@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from collections.abc import Callable
-from enum import Enum
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -15,6 +13,7 @@ from engine.loading.finder import is_importing_a_game
 from engine.loading.game import Game, find_game, register
 from engine.resources.outside import Outside
 from engine.runtime.app import App, function_of
+from engine.runtime.options import as_typed
 from engine.terminal import tolerate_any_character
 
 
@@ -50,7 +49,7 @@ def run(
     connect()
     with App(seed or 0, tick_rate) as app:
         app.world.resource(Outside).seed_given = seed is not None
-        recorder, typed = None, _as_typed(options)
+        recorder, typed = None, as_typed(options)
         # A replay names its game by file, and so can only find a module's `plugin` again.
         if found.function is None and found.path.exists() and typed is not None:
             register(name := str(found.path.resolve()), found)
@@ -71,21 +70,3 @@ def _find(game: Callable[[App], object] | ModuleType | str | Path) -> Game:
     function = function_of(game)
     module = sys.modules.get(function.__module__) or sys.modules["__main__"]
     return Game(module, None if getattr(module, "plugin", None) is function else function)
-
-
-def _as_typed(options: dict[str, Any]) -> dict[str, Any] | None:
-    """Options as a command line would give them, for a replay. None if one has no such form."""
-
-    def typed(value: Any) -> Any:
-        if isinstance(value, list | tuple):
-            return [typed(item) for item in value]
-        if isinstance(value, Enum):
-            return value.name
-        if value is None or isinstance(value, str | int | float):
-            return value
-        return os.fspath(value)
-
-    try:
-        return {name: typed(value) for name, value in options.items()}
-    except TypeError:
-        return None

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from traceback import extract_tb
 
-from engine.cli.report import describe
 from engine.replay.watchdog import FaultError
+from engine.report import describe
 from engine.runtime.schedule import Scheduled, Stage
 
 

@@ -11,11 +11,11 @@ import numpy as np
 
 from engine.check.run import Run, Watch
 from engine.check.script import Script
+from engine.ecs.time import Time
 from engine.replay.setup import Setup
 from engine.replay.states import Flat, differences, list_differences
 from engine.replay.tracker import Tracker, advance
 from engine.replay.watchdog import next_states
-from engine.resources.time import Time
 from engine.runtime.app import App
 from engine.runtime.runner import Observer
 from engine.runtime.schedule import Scheduled, Stage

@@ -115,7 +115,7 @@ def _tell_player(name: str, error: Exception) -> None:
     """A player may have no terminal, so show a dialog, and leave the details in a file."""
     import pygame
 
-    from engine.cli.report import describe
+    from engine.report import describe
 
     folder = user_folder(name) / "crashes"
     cause = error if isinstance(error, EngineError) else f"{type(error).__name__}: {error}"

@@ -41,7 +41,7 @@ def run_command(command: Callable[[], int]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except Exception as error:
-        from engine.cli.report import describe
+        from engine.report import describe
 
         print(describe(error), file=sys.stderr)
         return 1

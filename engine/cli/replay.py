@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 
 from engine.cli.arguments import count
 from engine.cli.progress import progress
-from engine.cli.report import describe
 from engine.errors import EngineError
 from engine.files import write_atomically
 from engine.replay.origin import this_platform
+from engine.report import describe
 from engine.terminal import printable, warn
 
 if TYPE_CHECKING:

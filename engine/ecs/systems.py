@@ -19,8 +19,8 @@ from engine.ecs.mistakes import refuse_class
 from engine.ecs.query import Query
 from engine.ecs.resources import AutoResource, Resources, State, missing
 from engine.ecs.store import Store
+from engine.ecs.time import Time
 from engine.errors import EngineError
-from engine.resources.time import Time
 
 T = TypeVar("T")
 

@@ -10,11 +10,11 @@ from types import ModuleType
 from typing import Any
 
 from engine.collector import collector_paused
+from engine.ecs.time import Time
 from engine.errors import EngineError
 from engine.loading.finder import import_game
 from engine.loading.preload import Preloader
 from engine.resources.outside import Outside
-from engine.resources.time import Time
 from engine.runtime.app import App, function_of
 from engine.runtime.options import make_options
 

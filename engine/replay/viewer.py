@@ -7,10 +7,10 @@ from time import perf_counter
 
 import pygame
 
+from engine.ecs.time import Time
 from engine.replay.bar import Bar
 from engine.replay.player import MismatchError, Player
 from engine.replay.timeline import Timeline
-from engine.resources.time import Time
 from engine.resources.window import Canvas, Window
 from engine.window.loop import Loop, Tool
 

@@ -11,12 +11,12 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 from zlib import crc32
 
+from engine.ecs.time import Time
 from engine.ecs.world import World
 from engine.errors import EngineError
 from engine.replay.numbers import bad_numbers
 from engine.replay.states import Flat, Place, differences, list_differences, place
 from engine.replay.tracker import Tracker
-from engine.resources.time import Time
 from engine.resources.window import Canvas, Window
 from engine.runtime.app import App
 from engine.runtime.runner import Observer

@@ -13,13 +13,13 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any, Self, TypeAlias, cast
 
 from engine.ecs.systems import System, parameters_of
+from engine.ecs.time import Time
 from engine.ecs.world import World
 from engine.errors import EngineError
 from engine.resources.assets import Assets
 from engine.resources.input import Input
 from engine.resources.players import Players
 from engine.resources.rng import Rng
-from engine.resources.time import Time
 from engine.resources.window import Canvas, Window
 from engine.runtime.options import make_options
 from engine.runtime.runner import Observer, Runner

@@ -11,11 +11,11 @@ from esper import Processor
 
 from engine.ecs.resources import missing
 from engine.ecs.systems import BoundSystem
+from engine.ecs.time import Time
 from engine.ecs.world import World
 from engine.errors import EngineError
 from engine.kernels.kernel import compiling_at_once
 from engine.resources.input import Input
-from engine.resources.time import Time
 from engine.runtime.schedule import TICK, Enter, Exit, Moment, Scheduled, Stage
 
 _MAX_CHANGES = 100

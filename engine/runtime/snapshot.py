@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from engine.ecs.events import EventReader
+from engine.ecs.time import Time
 from engine.errors import EngineError
 from engine.resources.outside import Outside
-from engine.resources.time import Time
 from engine.runtime.runner import Runner
 from engine.runtime.schedule import Stage
 from engine.snapshots.classes import ClassNames

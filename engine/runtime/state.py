@@ -15,10 +15,10 @@ from typing import Any
 import numpy as np
 
 from engine.ecs.resources import Transient
+from engine.ecs.time import Time
 from engine.ecs.world import World
 from engine.lru import per_class
 from engine.resources.rng import digest_of
-from engine.resources.time import Time
 
 OMITTED: Any = object()
 """Stands for a value that is not part of `state()`."""

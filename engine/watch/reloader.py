@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
+from engine.ecs.time import Time
 from engine.loading.game import Game, find_game
 from engine.resources.outside import Outside
-from engine.resources.time import Time
 from engine.runtime.app import App
 from engine.watch.sources import CannotKeepWorldError, Sources
 

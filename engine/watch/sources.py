@@ -14,8 +14,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeGuard
 
-from engine.cli.report import is_ours
 from engine.loading.game import Game
+from engine.report import is_ours
 
 _CONSTANTS = (int, float, str, tuple)
 

@@ -12,8 +12,8 @@ from typing import Any, Self
 import pygame
 import watchfiles
 
-from engine.cli.report import describe
 from engine.loading.game import Game
+from engine.report import describe
 from engine.resources.assets import Assets
 from engine.terminal import warn
 from engine.watch.reloader import Reloader

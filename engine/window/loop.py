@@ -12,9 +12,9 @@ import pygame
 
 from engine.collector import collector_for_play
 from engine.ecs.resources import Transient
+from engine.ecs.time import Time
 from engine.loading.finder import installed
 from engine.resources.input import Input
-from engine.resources.time import Time
 from engine.resources.window import Canvas, Display, Quit, Window
 from engine.runtime.app import App
 from engine.window.devices import Devices

@@ -1,8 +1,8 @@
 import pytest
 
 from engine import App, Stage
-from engine.cli.report import describe
 from engine.cli.run import _print_profile
+from engine.report import describe
 from engine.tools import Profile
 
 

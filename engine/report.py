@@ -6,12 +6,12 @@ import sysconfig
 from pathlib import Path
 from traceback import FrameSummary, StackSummary, TracebackException
 
-from engine.cli.hints import hint_for
 from engine.errors import EngineError
+from engine.hints import hint_for
 from engine.resources.assets import BUNDLED
 from engine.terminal import printable
 
-_ENGINE = Path(__file__).parents[1]
+_ENGINE = Path(__file__).parent
 _LIBRARIES = {Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")}
 _FROZEN = getattr(sys, "frozen", False)
 

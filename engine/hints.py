@@ -8,7 +8,7 @@ from pathlib import Path
 
 from engine.errors import suggest
 
-_PLUGINS = Path(__file__).parents[2] / "plugins"
+_PLUGINS = Path(__file__).parents[1] / "plugins"
 _NOT_IMPORTED = re.compile(r"cannot import name '(\w+)' from '(?:engine|plugins)\b")
 
 
