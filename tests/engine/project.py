@@ -93,6 +93,7 @@ def project(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path / "project")
     monkeypatch.setattr(sys, "path", sys.path[:])
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
     monkeypatch.setenv("ENGINE_USER_FOLDER", str(tmp_path / "user"))
     made = Project(tmp_path, capsys)
     yield made
