@@ -112,9 +112,11 @@ def test_pixel_art_scales_by_whole_numbers_also_in_full_screen(desktop, renderer
     assert window.size == (1500, 850)
     window.key("f")
     wait_for(lambda: window.size == (1920, 1080), "full screen")
-    window.move((60 + 62, 30 + 33))
 
     def shows_one_large_pixel():
+        # Again each time, as the window may have had its new size before its new place.
+        window.move((60 + 63, 30 + 33))
+        window.move((60 + 62, 30 + 33))
         photograph = window.photograph()
         x, y = (pygame.surfarray.array3d(photograph) == 255).all(axis=2).nonzero()
         corner = [photograph.get_at(point)[:3] for point in ((59, 30), (60, 30))]
