@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from engine import App, Query, Stage, Window, World
-from plugins import render
+from plugins import collision, render
 from plugins.collision import Wall
 from plugins.movement import Transform
 from plugins.render import Ambient, Circle, Light, Line, Sprite, Text, View
@@ -34,7 +34,7 @@ def carry(torches: Query[Torch, Transform], view: View) -> None:
 
 
 def plugin(app: App) -> None:
-    app.use(render)
+    app.use(collision, render)
     app.insert(Window(title="Lights", background=(170, 165, 150)), Ambient((30, 32, 50)))
     app.add(Stage.START, setup)
     app.add(Stage.UPDATE, carry)

@@ -64,7 +64,7 @@ class Context:
             self._counter = esper._entity_count
             self._by_one: dict[Any, Any] = esper._get_component_cache
             self._by_several: dict[Any, Any] = esper._get_components_cache
-        self._forget_queries()
+        self.forget_queries()
 
     def __enter__(self) -> None:
         self.check_open()
@@ -92,6 +92,11 @@ class Context:
             self._raw_calls = True
             self._on_raw_call()
 
+    def is_in_step(self) -> bool:
+        """Whether a change needs nothing done first. It is the usual case inside a system."""
+        plain = len(self._by_one) == 1 and not self._by_several and _Probe in self._by_one
+        return plain and not self._raw_calls and bool(self._outer)
+
     def had_raw_calls(self) -> bool:
         """Whether esper's own functions have changed anything since `accept_raw_calls`."""
         return self._raw_calls or _Probe not in self._by_one
@@ -99,7 +104,7 @@ class Context:
     def accept_raw_calls(self) -> None:
         with self:
             self._raw_calls = esper._cache_dirty = False
-            self._forget_queries()
+            self.forget_queries()
             if esper._entity_count is not self._counter:
                 # `esper.clear_database` numbers entities from 1 again, but no id is to be reused.
                 self.count_from(max(next(self._counter), next(esper._entity_count)))
@@ -123,7 +128,6 @@ class Context:
                 self.holders[kind].add(entity)
             except KeyError:
                 self.holders[kind] = {entity}
-        self._forget_queries()
         return entity
 
     def create_many(self, entities: range, components: list[Components]) -> None:
@@ -132,7 +136,6 @@ class Context:
         self.entities.update(zip(entities, components, strict=True))
         for kind in components[0]:
             self.holders.setdefault(kind, set()).update(entities)
-        self._forget_queries()
 
     def delete(self, entity: int) -> None:
         self._unlist(entity, self.entities.pop(entity))
@@ -140,7 +143,6 @@ class Context:
     def add(self, entity: int, component: object) -> None:
         self.entities[entity][type(component)] = component
         self.holders.setdefault(type(component), set()).add(entity)
-        self._forget_queries()
 
     def remove(self, entity: int, kind: type) -> None:
         del self.entities[entity][kind]
@@ -152,9 +154,9 @@ class Context:
             holders.discard(entity)
             if not holders:
                 del self.holders[kind]
-        self._forget_queries()
 
-    def _forget_queries(self) -> None:
+    def forget_queries(self) -> None:
+        """Empty esper's own cache of queries, as is due before each change."""
         if len(self._by_one) != 1 or self._by_several or _Probe not in self._by_one:
             self._by_one.clear()
             self._by_several.clear()

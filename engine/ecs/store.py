@@ -86,21 +86,27 @@ class Store:
         return self._filter(form, terms).view
 
     def spawn(self, components: tuple[Any, ...]) -> Entity:
-        self._before_change()
-        kinds = tuple(map(type, components))
-        archetype = self._archetypes.get(kinds) or self._new_archetype(components)
-        own = dict(zip(kinds, components, strict=True))
-        for kind, _ in archetype.tables:
+        if not self.context.is_in_step():
+            self._catch_up()
+        own = {type(component): component for component in components}
+        archetype = self._archetypes.get(tuple(own)) if len(own) == len(components) else None
+        tables, indexes = archetype or self._new_archetype(components)
+        for kind, _ in tables:
             if row_of(own[kind]) is not None:
                 raise already_attached(own[kind])
         entity = self.context.create(own)
-        self._enter(entity, archetype, self.tables.claim(entity) if archetype.tables else None)
+        if tables:
+            row = self.tables.claim(entity)
+            for kind, table in tables:
+                table.attach(own[kind], row)
+        for index in indexes:
+            index.add(entity, own)
         if self._structure is not None:
             self._changed.add(entity)
         return entity
 
     def spawn_many(self, count: int, templates: tuple[Any, ...]) -> Batch[*tuple[Any, ...]]:
-        self._before_change()
+        self._catch_up()
         check_components(templates)
         kinds = tuple(map(type, templates))
         whole = self._filter(Batch, kinds).members
@@ -124,8 +130,10 @@ class Store:
         return Batch(Selection(whole, entities, rows), kinds)
 
     def despawn(self, entity: Entity) -> None:
-        self._before_change()
-        tables, indexes = self._archetype(tuple(self.entities[entity]))
+        if not self.context.is_in_step():
+            self._catch_up()
+        kinds = tuple(self.entities[entity])
+        tables, indexes = self._archetypes.get(kinds) or self._archetype(kinds)
         for index in indexes:
             index.remove(entity)
         row = self.tables.row_of.get(entity)
@@ -141,7 +149,7 @@ class Store:
                 self._changed.add(_NO_ENTITY)
 
     def add(self, entity: Entity, component: Any) -> None:
-        self._before_change()
+        self._catch_up()
         own, kind = self.entities[entity], type(component)
         if own.get(kind) is component:
             return
@@ -158,7 +166,7 @@ class Store:
         self._reindex(entity, before)
 
     def remove(self, entity: Entity, kind: type) -> None:
-        self._before_change()
+        self._catch_up()
         before = self._archetype(tuple(self.entities[entity])).indexes
         if issubclass(kind, Handle):
             self.tables.table(kind).detach(self.tables.row_of[entity])
@@ -197,6 +205,7 @@ class Store:
         current = self.structure()
         if current is wanted:
             return
+        self.context.forget_queries()
         now, then = current.records, wanted.records
         for entity in [e for e, record in now.items() if then.get(e) is not record]:
             self.despawn(entity)
@@ -216,11 +225,10 @@ class Store:
         self._structure = wanted
         self._changed.clear()
 
-    def _before_change(self) -> None:
-        context = self.context
-        context.check_open()
-        if context.had_raw_calls():
-            self._resync()
+    def _catch_up(self) -> None:
+        self.context.check_open()
+        self.notice_raw_calls()
+        self.context.forget_queries()
 
     def _record(self, entity: Entity) -> EntityRecord:
         own = self.entities[entity]
