@@ -8,7 +8,7 @@ theme:
   highlightjs: false
   navigation_depth: 2
 extra_css: [site.css]
-hooks: [scripts/site.py]
+hooks: [scripts/manual/site.py]
 validation:
   omitted_files: warn
   unrecognized_links: warn
@@ -34,4 +34,4 @@ plugins:
             show_root_full_path: false
             show_signature_annotations: true
             show_source: false
-# scripts/site.py takes the navigation from the README's table, and adds the generated pages.
+# The hooks take the navigation from the README's table, and add the generated pages.

@@ -1,4 +1,4 @@
-"""Build a game, and use it as a player would: `python -m scripts.check_build`.
+"""Build a game, and use it as a player would: `uv run -m scripts.check_build`.
 
 One build covers the project's own plugin and assets, helper processes, saves, a crash and its
 replay, the size, and what must be left out.

@@ -1,13 +1,10 @@
-"""Check that the package installs from wheels alone on each supported platform and Python.
-
-python -m scripts.check_wheels
-"""
+"""Check that the package installs from wheels alone on each supported platform and Python."""
 
 import subprocess
 from itertools import product
-from pathlib import Path
 
-PROJECT = Path(__file__).resolve().parents[1] / "pyproject.toml"
+from scripts import ROOT
+
 PLATFORMS = (
     "x86_64-pc-windows-msvc",
     "aarch64-apple-darwin",
@@ -16,23 +13,15 @@ PLATFORMS = (
     "aarch64-manylinux_2_28",
 )
 PYTHONS = ("3.11", "3.12", "3.13", "3.14")
+COMPILE = ("uv", "pip", "compile", "-q", "pyproject.toml", "--extra=build", "--only-binary=:all:")
 OPTIONAL = ("numba", "moderngl")
 
 
 def main() -> int:
     status = 0
     for platform, python in product(PLATFORMS, PYTHONS):
-        command = [
-            "uv",
-            "pip",
-            "compile",
-            "-q",
-            str(PROJECT),
-            "--extra=build",
-            "--only-binary=:all:",
-        ]
         target = [f"--python-platform={platform}", f"--python-version={python}"]
-        done = subprocess.run([*command, *target], capture_output=True, text=True)
+        done = subprocess.run([*COMPILE, *target], cwd=ROOT, capture_output=True, text=True)
         notes = [f"without {name}" for name in OPTIONAL if f"\n{name}==" not in done.stdout]
         result = done.stderr if done.returncode else ", ".join(["resolves", *notes])
         print(f"{platform:24}{python:6}{result}")

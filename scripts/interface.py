@@ -1,6 +1,6 @@
-"""The public interface of the checkout in the working directory, as JSON.
+"""The public interface as JSON: `uv run -m scripts.interface`.
 
-At a release, store it with `python scripts/interface.py > tests/released/VERSION/interface.json`.
+At a release, store it as `tests/released/VERSION/interface.json`.
 `tests/released/test_interface.py` then holds every later version to it.
 """
 
@@ -12,8 +12,9 @@ import sys
 from contextlib import redirect_stdout, suppress
 from functools import cache
 from importlib import import_module
-from pathlib import Path
 from typing import Any
+
+from scripts import ROOT
 
 Parameters = list[tuple[str, str, bool]]
 """The name and kind of each, and whether it has a default."""
@@ -21,12 +22,24 @@ Parameters = list[tuple[str, str, bool]]
 COMMANDS = ("run", "new", "list", "systems", "replay", "check", "serve", "build", "play")
 
 
-def public_modules() -> list[str]:
-    files = sorted([*Path().glob("plugins/*/__init__.py"), *Path().glob("games/*/__init__.py")])
-    files += sorted(Path().glob("games/*/*/__init__.py"))
-    names = [".".join(file.parent.parts) for file in files if b"__all__" in file.read_bytes()]
-    tools = (f"engine.{name}" for name in ("tools", "gym") if Path(f"engine/{name}.py").exists())
-    return ["engine", "engine.testing", *tools, *names]
+def engine_modules() -> list[str]:
+    """The public modules of the engine and its plugins."""
+    plugins = (f"plugins.{file.parent.name}" for file in sorted(ROOT.glob("plugins/*/__init__.py")))
+    return ["engine", "engine.testing", "engine.tools", "engine.gym", *plugins]
+
+
+def game_modules() -> list[str]:
+    """The packages of the bundled games that export something."""
+    files = [file for file in ROOT.glob("games/**/__init__.py") if b"__all__" in file.read_bytes()]
+    return sorted(".".join(file.parent.relative_to(ROOT).parts) for file in files)
+
+
+@cache
+def documented_words() -> frozenset[str]:
+    """Every name that the users' manual has in backticks."""
+    pages = (page for page in ROOT.glob("docs/**/*.md") if page.name != "architecture.md")
+    manual = "".join(page.read_text("utf-8") for page in pages)
+    return frozenset(re.findall(r"\w+", " ".join(re.findall(r"`[^`\n]+`", manual))))
 
 
 def parameters_of(value: Any) -> Parameters | None:
@@ -65,19 +78,16 @@ def flags_of(*command: str) -> list[str]:
 
 def describe() -> dict[str, Any]:
     """Exports, the members of exported classes that the manual names, and flags."""
-    pages = (page for page in Path().glob("docs/**/*.md") if page.name != "architecture.md")
-    manual = "".join(page.read_text("utf-8") for page in pages)
-    documented = set(re.findall(r"\w+", " ".join(re.findall(r"`[^`\n]+`", manual))))
     names: dict[str, Parameters | None] = {}
-    for module in map(import_module, public_modules()):
+    for module in map(import_module, [*engine_modules(), *game_modules()]):
         for name in module.__all__:
             value = getattr(module, name)
             names[f"{module.__name__}:{name}"] = parameters_of(value)
             members = members_of(value) if isinstance(value, type) else {}
-            for member in sorted(documented.intersection(members)):
+            for member in sorted(documented_words().intersection(members)):
                 called = members[member] if inspect.isroutine(members[member]) else None
                 names[f"{module.__name__}:{name}.{member}"] = parameters_of(called)
-    games = [file.parent.name for file in sorted(Path().glob("games/*/__init__.py"))]
+    games = [file.parent.name for file in sorted(ROOT.glob("games/*/__init__.py"))]
     commands = [(name,) for name in COMMANDS] + [("systems", game) for game in games]
     flags = {" ".join(command): flags_of(*command) for command in commands}
     return {"names": names, "flags": {command: found for command, found in flags.items() if found}}

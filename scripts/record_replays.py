@@ -1,4 +1,4 @@
-"""Record replays of the bundled games at a release: `python -m scripts.record_replays`.
+"""Record replays of the bundled games at a release: `uv run -m scripts.record_replays`.
 
 They go to tests/replays/VERSION/, and are never recorded again. The networked game is played on
 the loopback address.
@@ -23,8 +23,9 @@ from games.xiangqi import Match
 from games.xiangqi.geometry import spot_of
 from games.xiangqi.rules import Side, point_named
 from plugins.net import Network, Status
+from scripts import ROOT
 
-FOLDER = Path(__file__).resolve().parents[1] / "tests" / "replays"
+FOLDER = ROOT / "tests/replays"
 MATE = ("h2e2", "h7e7", "e2e6", "e7e3", "b2b4", "a6a5", "b4e4")
 """Red wins with doubled cannons."""
 PATIENCE = 60  # seconds

@@ -1,9 +1,9 @@
 """The tests and a build on a Windows Python, under Wine.
 
-    python -m scripts.wine DIR                    the whole suite, then the build check
-    python -m scripts.wine DIR test [ARGUMENTS]   pytest
-    python -m scripts.wine DIR build              scripts/check_build.py
-    python -m scripts.wine DIR python ARGUMENTS   anything else, without installing the code again
+    uv run -m scripts.wine DIR                    the whole suite, then the build check
+    uv run -m scripts.wine DIR test [ARGUMENTS]   pytest
+    uv run -m scripts.wine DIR build              scripts/check_build.py
+    uv run -m scripts.wine DIR python ARGUMENTS   anything else, without installing the code again
 
 DIR, outside the checkout, keeps the Windows Python between runs. This needs uv, micromamba, and
 Debian's wine, wine64 and binutils-mingw-w64-x86-64.
@@ -18,7 +18,8 @@ import tomllib
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-ROOT = Path(__file__).resolve().parents[1]
+from scripts import ROOT
+
 PYTHON = "3.12"
 _KEEP_DESKTOP = (
     "import ctypes, sys; print(ctypes.windll.user32.GetDesktopWindow(), flush=True); "

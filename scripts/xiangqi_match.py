@@ -1,7 +1,7 @@
 """Measure the strength of xiangqi's built-in opponent by a match, one game at a time.
 
-    uv run python scripts/xiangqi_match.py 5 stockfish --games 40
-    uv run python scripts/xiangqi_match.py 3 2 --games 10
+    uv run -m scripts.xiangqi_match 5 stockfish --games 40
+    uv run -m scripts.xiangqi_match 3 2 --games 10
 
 A player is a level, or `stockfish`: Debian's Fairy-Stockfish at depth 8. Time is processor time, so
 a busy machine does not change the result. Each opening is played twice, with the sides swapped.

@@ -1,15 +1,14 @@
 """Code outside a package uses only what that package exports."""
 
 import ast
-import re
 from importlib import import_module
-from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[1]
-PLUGINS = [f"plugins.{file.parent.name}" for file in sorted(ROOT.glob("plugins/*/__init__.py"))]
-PUBLIC = ["engine", "engine.testing", "engine.tools", "engine.gym", *PLUGINS]
+from scripts import ROOT
+from scripts.interface import documented_words, engine_modules
+
+PUBLIC = engine_modules()
 
 
 def private_imports(source, own):
@@ -41,7 +40,4 @@ def test_an_internal_import_is_noticed():
 
 @pytest.mark.parametrize("package", PUBLIC)
 def test_each_export_is_in_the_manual(package):
-    pages = [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]
-    manual = "".join(page.read_text("utf-8") for page in pages)
-    named = set(re.findall(r"\w+", " ".join(re.findall(r"`[^`\n]+`", manual))))
-    assert set(import_module(package).__all__) - named == set()
+    assert set(import_module(package).__all__) - documented_words() == set()

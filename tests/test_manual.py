@@ -10,7 +10,7 @@ from types import ModuleType
 import pytest
 
 from engine import App, load
-from scripts.tutorial import TUTORIAL, follow_tutorial
+from scripts.manual.tutorial import TUTORIAL, follow_tutorial
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]

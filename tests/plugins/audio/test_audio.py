@@ -12,7 +12,8 @@ import pytest
 from engine import Assets, Canvas, EngineError
 from plugins import audio
 from plugins.audio import PlayMusic, PlaySound, StopMusic, Volume, play_audio
-from scripts import make_sounds
+from scripts.art.sounds import sounds
+from scripts.art.synth import write_sounds
 
 SOUNDS = Path(__file__).parents[3] / "assets" / "sounds"
 LEVEL = 10_000
@@ -130,7 +131,7 @@ def samples(path):
 
 
 def test_the_bundled_sounds_are_what_the_script_makes_and_do_not_click(tmp_path):
-    make_sounds.main(tmp_path)
+    write_sounds(sounds(), tmp_path)
     assert {p.name for p in tmp_path.iterdir()} == {p.name for p in SOUNDS.glob("*.wav")}
     for path in SOUNDS.glob("*.wav"):
         sound = samples(path)

@@ -1,4 +1,4 @@
-"""Write the maze game's bundled levels: `python -m scripts.maze_levels`.
+"""Write the maze game's bundled levels: `uv run -m scripts.art.maze_levels`.
 
 Best times are kept by a level's contents, so changing a level starts its records afresh.
 """
@@ -12,8 +12,9 @@ from pathlib import Path
 from random import Random
 
 from games.maze.levels import Level, Point, read_level, to_json
+from scripts import ROOT
 
-FOLDER = Path(__file__).parents[1] / "games/maze/assets/levels"
+FOLDER = ROOT / "games/maze/assets/levels"
 SIZE = 704, 664
 
 Side = tuple[Point, ...]

@@ -1,4 +1,4 @@
-"""Draw the manual's pictures: `python -m scripts.make_pictures`."""
+"""Draw the manual's pictures: `uv run -m scripts.manual.pictures`."""
 
 from collections.abc import Callable
 from functools import cache
@@ -17,15 +17,22 @@ from games.xiangqi.rules import Side, point_named
 from plugins.homing import Homing
 from plugins.inspector import Inspector
 from plugins.movement import Transform
-from scripts.tutorial import follow_tutorial
+from scripts.manual import IMAGES
+from scripts.manual.tutorial import follow_tutorial
 
-IMAGES = Path(__file__).parents[1] / "docs/images"
 OPENING = "h2e2 h9g7 h0g2 i9h9 i0h0 g6g5 h0h6 b9c7 b0c2 c6c5 a0a1 b7b3 e3e4 d9e8 a1f1 c9e7"
 
 
 def xiangqi() -> Surface:
     app = load("xiangqi", clock="10+5", moves=OPENING, menu=True)
     click(app, *spot_of(point_named("h6"), Side.RED))
+    return app.screenshot()
+
+
+def maze_menu() -> Surface:
+    """The maze game as it opens."""
+    app = load("maze", menu=True)
+    app.step(10)
     return app.screenshot()
 
 
@@ -66,9 +73,9 @@ def inspector() -> Surface:
 
 
 def main() -> None:
-    pictures: list[Callable[[], Surface]] = [xiangqi, tutorial, inspector]
+    pictures: list[Callable[[], Surface]] = [xiangqi, maze_menu, tutorial, inspector]
     for picture in pictures:
-        pygame.image.save(picture(), IMAGES / f"{picture.__name__}.png")
+        pygame.image.save(picture(), IMAGES / f"{picture.__name__.replace('_', '-')}.png")
 
 
 if __name__ == "__main__":

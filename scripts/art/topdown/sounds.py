@@ -1,12 +1,8 @@
-"""Synthesise the sounds of games/topdown: `uv run python -m scripts.topdown_sounds`."""
-
-from pathlib import Path
+"""The top-down game's effects and music."""
 
 import numpy as np
 
-from scripts.make_sounds import Signal, bell, mix, noise, note, reed, sine, tone, tune, write_sounds
-
-ASSETS = Path(__file__).resolve().parents[1] / "games" / "topdown" / "assets"
+from scripts.art.synth import Signal, bell, mix, noise, note, reed, sine, tone, tune
 
 
 def music() -> Signal:
@@ -42,7 +38,3 @@ def sounds() -> dict[str, tuple[Signal, float]]:
         "gong": (mix(*((0, note(bell, number, 1.6, 4)) for number in (50, 57, 62, 68))), 0.45),
         "crypt": (music(), 0.3),
     }
-
-
-if __name__ == "__main__":
-    write_sounds(sounds(), ASSETS)

@@ -1,4 +1,4 @@
-"""Record the README's animations: `python -m scripts.make_animations [NAME ...]`.
+"""Record the README's animations: `uv run -m scripts.manual.animations [NAME ...]`.
 
 Each scene is a generator that plays a game through its input, and yields the app once per tick.
 """
@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterator
 from itertools import islice
 from math import dist, hypot, inf, sin
-from pathlib import Path
+from time import sleep
 
 import pygame
 from PIL import Image
@@ -18,16 +18,33 @@ from games.maze import Phase, Token
 from games.maze.levels import Level
 from games.topdown import monsters
 from games.topdown.model import Battle, Hero
+from games.xiangqi import Match
+from games.xiangqi.geometry import spot_of
+from games.xiangqi.rules import Move, Side
+from games.xiangqi.study.analysis import Hint
 from plugins.character import Character, CharacterKeys
 from plugins.collision import Collider, nearest
 from plugins.movement import Transform
 from plugins.navigation import find_path
 from plugins.ui import locate
+from scripts.manual import IMAGES
 
-IMAGES = Path(__file__).parents[1] / "docs/images"
 HEIGHT = 270
 TICKS_A_FRAME = 4
 MILLISECONDS_A_FRAME = 70
+
+
+def wait(app: App, ticks: int) -> Iterator[App]:
+    for _ in range(ticks):
+        app.step()
+        yield app
+
+
+def skip_until(app: App, condition: Callable[[], object]) -> None:
+    """Leave another process's thinking out of the animation."""
+    while not condition():
+        app.step()
+        sleep(0.01)
 
 
 def lean(app: App, dx: float, dy: float, stick: str = "left") -> None:
@@ -65,9 +82,7 @@ def maze() -> Iterator[App]:
     tap(app, "r")
     tap(app, "h")
     yield from islice(run_maze(app, dawdle=10_000), 0, None, 4)
-    for _ in range(70):
-        app.step()
-        yield app
+    yield from wait(app, 70)
 
 
 def missile() -> Iterator[App]:
@@ -125,11 +140,25 @@ def topdown() -> Iterator[App]:
             yield app
 
 
-def photograph_maze_menu() -> None:
-    """The one still picture: the maze game as it opens."""
-    app = load("maze", menu=True)
-    app.step(10)
-    pygame.image.save(app.screenshot(), IMAGES / "maze-menu.png")
+def xiangqi() -> Iterator[App]:
+    """A player who follows the hints plays the computer's level 2, with the mouse."""
+    with load("xiangqi", menu=True, computer=2, moves="h2e2 h9g7 h0g2 i9h9 i0h0 g6g5") as app:
+        hint, match = app.world.resource(Hint), app.world.resource(Match)
+        for _ in range(4):
+            tap(app, "h")
+            skip_until(app, lambda: hint.move)
+            yield from wait(app, 45)
+            move = Move.from_iccs(str(hint.move))
+            start, end = (pygame.Vector2(spot_of(point, Side.RED)) for point in move)
+            app.input.move_mouse(*start)
+            app.input.press("mouse_left")
+            for tick in range(1, 21):
+                yield from wait(app, 1)
+                app.input.move_mouse(*start.lerp(end, tick / 20))
+            app.input.release("mouse_left")
+            yield from wait(app, 30)
+            skip_until(app, lambda: match.turn is Side.RED)
+            yield from wait(app, 45)
 
 
 def record(scene: Callable[[], Iterator[App]]) -> None:
@@ -153,10 +182,9 @@ def record(scene: Callable[[], Iterator[App]]) -> None:
 
 
 def main() -> None:
-    scenes = {scene.__name__: scene for scene in (maze, missile, platformer, topdown)}
+    scenes = {scene.__name__: scene for scene in (maze, missile, platformer, topdown, xiangqi)}
     for name in sys.argv[1:] or scenes:
         record(scenes[name])
-    photograph_maze_menu()
 
 
 if __name__ == "__main__":

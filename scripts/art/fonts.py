@@ -1,7 +1,7 @@
 """Cut the fonts in assets/fonts out of the Noto fonts.
 
 It needs Debian's `fonts-noto-cjk` and `fonts-noto-core`:
-`uv run --with fonttools scripts/make_font.py`.
+`uv run --with fonttools -m scripts.art.fonts`.
 """
 
 from pathlib import Path
@@ -9,11 +9,13 @@ from pathlib import Path
 from fontTools import subset
 from fontTools.ttLib import TTFont
 
+from scripts import ROOT
+
 SOURCES = Path("/usr/share/fonts")
 SIMPLIFIED_CHINESE = 2
 """Its place among the fonts of a collection."""
 USE_TYPO_METRICS = 1 << 7
-FONTS = Path(__file__).resolve().parents[1] / "assets" / "fonts"
+FONTS = ROOT / "assets/fonts"
 
 LATIN_1 = range(0x20, 0x100)
 PUNCTUATION = range(0x2010, 0x2200)  # with currencies and arrows

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageColor, ImageDraw
 
-from scripts.platformer.pixels import INK, blank, outlined, paint, sheet, stack
+from scripts.art.platformer.pixels import INK, blank, outlined, paint, sheet, stack
 
 Shades = tuple[str, str, str]
 """Light, middle and dark."""

@@ -1,17 +1,24 @@
 """MkDocs hooks that add the README, the API reference and the gallery of examples to the manual."""
 
+import ast
 import io
 import os
 import re
 from collections.abc import Iterator
 from functools import cache
+from html import escape
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from mkdocs.structure.files import File
+import pygame
+from mkdocs.structure.files import File, InclusionLevel
+from pygments.formatters import HtmlFormatter
 
-ROOT = Path(__file__).parents[1]
+from engine import Outside, Window, load
+from scripts import ROOT
+from scripts.interface import documented_words, engine_modules
+
 DOCS = ROOT / "docs"
 _LINK = re.compile(r"\]\((?!https?:|#)([^)#]+)(#[^)]*)?\)")
 _STYLE = """
@@ -31,14 +38,11 @@ def on_config(config: Any) -> None:
         {"Home": "index.md"},
         *({topic: [{title: page} for title, page in _pages_in(links)]} for topic, links in rows),
         {"Examples": [{"Gallery": "gallery.md"}]},
-        {"API reference": [{name: f"reference/{name}.md"} for name in _public_modules()]},
+        {"API reference": [{name: f"reference/{name}.md"} for name in engine_modules()]},
     ]
 
 
 def on_files(files: Any, config: Any) -> None:
-    from mkdocs.structure.files import InclusionLevel
-    from pygments.formatters import HtmlFormatter
-
     def add(path: str, content: str | bytes, *, listed: bool = True) -> None:
         inclusion = InclusionLevel.INCLUDED if listed else InclusionLevel.NOT_IN_NAV
         files.append(File.generated(config, path, content=content, inclusion=inclusion))
@@ -46,7 +50,7 @@ def on_files(files: Any, config: Any) -> None:
     add("index.md", (ROOT / "README.md").read_text("utf-8"))
     add("site.css", _STYLE + HtmlFormatter().get_style_defs(".highlight"))
     add("gallery.md", _gallery())
-    for name in _public_modules():
+    for name in engine_modules():
         add(f"reference/{name}.md", _reference(name))
     for example in _examples():
         add(f"source/examples/{example.stem}.png", _picture(example))
@@ -71,17 +75,6 @@ def on_page_markdown(markdown: str, page: Any, **others: Any) -> str:
 def _pages_in(links: str) -> list[tuple[str, str]]:
     pages = re.findall(r"\[([^]]+)\]\(docs/([^)#]+\.md)\)", links)
     return [(title.replace("`", ""), page) for title, page in pages]
-
-
-def _public_modules() -> list[str]:
-    plugins = (file.parent.name for file in sorted(ROOT.glob("plugins/*/__init__.py")))
-    return [
-        "engine",
-        "engine.testing",
-        "engine.tools",
-        "engine.gym",
-        *(f"plugins.{p}" for p in plugins),
-    ]
 
 
 def _examples() -> list[Path]:
@@ -129,23 +122,13 @@ def _reference(name: str) -> str:
             continue
         members = [*dir(value), *getattr(value, "__dataclass_fields__", ())]
         members += getattr(getattr(value.__init__, "__code__", None), "co_names", ())
-        named = sorted(_documented_words().intersection(members)) if isinstance(value, type) else []
+        named = sorted(documented_words().intersection(members)) if isinstance(value, type) else []
         shown = "|".join(word for word in named if word[0] != "_") or "$^"
         parts.append(f'::: {name}.{export}\n    options:\n      filters: ["^({shown})$"]\n')
     return "\n".join(parts)
 
 
-@cache
-def _documented_words() -> set[str]:
-    pages = (page for page in DOCS.rglob("*.md") if page.name != "architecture.md")
-    manual = "".join(page.read_text("utf-8") for page in pages)
-    return set(re.findall(r"\w+", " ".join(re.findall(r"`[^`\n]+`", manual))))
-
-
 def _gallery() -> str:
-    import ast
-    from html import escape
-
     cards = []
     for example in _examples():
         summary = (ast.get_docstring(ast.parse(example.read_bytes())) or "").partition("\n")[0]
@@ -161,11 +144,7 @@ def _gallery() -> str:
 @cache
 def _picture(example: Path) -> bytes:
     """After a second of play, with the pointer in motion and one click."""
-    from engine import Outside, Window, load
-
     with load(example) as app:
-        import pygame
-
         app.world.resource(Outside).sealed = True
         width, height = app.world.resource(Window).size
         for tick in range(60):

@@ -4,8 +4,9 @@ import re
 from pathlib import Path
 
 from engine.cli.new import new
+from scripts import ROOT
 
-TUTORIAL = Path(__file__).parents[1] / "docs/tutorial.md"
+TUTORIAL = ROOT / "docs/tutorial.md"
 
 
 def follow_tutorial(folder: Path) -> Path:

@@ -4,7 +4,7 @@ from math import sin, tau
 
 from PIL import Image, ImageDraw
 
-from scripts.platformer.pixels import INK, blank, outlined, paint, sheet, stack
+from scripts.art.platformer.pixels import INK, blank, outlined, paint, sheet, stack
 
 PALETTE = {
     "k": INK,

@@ -1,4 +1,4 @@
-"""Build the platformer's pixel font: `uv run --with fonttools -m scripts.platformer.font`.
+"""Build the platformer's pixel font: `uv run --with fonttools -m scripts.art.platformer.font`.
 
 Its em is 9 pixels, so it is sharp at sizes 9, 18, 27 and so on. Small letters are capitals.
 """
@@ -8,7 +8,7 @@ from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.ttLib import newTable
 from fontTools.ttLib.tables.ttProgram import Program
 
-from scripts.platformer import ASSETS
+from scripts.art.platformer import ASSETS
 
 UNIT = 128
 """Font units to a pixel."""

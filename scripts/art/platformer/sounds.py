@@ -1,6 +1,6 @@
 """The platformer's own effects and music. Its other sounds are the engine's."""
 
-from scripts.make_sounds import Signal, bell, mix, noise, note, reed, sine, tone, tune
+from scripts.art.synth import Signal, bell, mix, noise, note, reed, sine, tone, tune
 
 
 def music() -> Signal:

@@ -1,12 +1,13 @@
-"""Draw the missile game's images: `python scripts/missile_art.py`."""
+"""Draw the missile game's images: `uv run -m scripts.art.missile`."""
 
 from math import cos, radians, sin
-from pathlib import Path
 
 from PIL import Image, ImageDraw
 
-FOLDER = Path(__file__).resolve().parents[1] / "games" / "missile" / "assets"
-FINE = 8
+from scripts import ROOT
+
+FOLDER = ROOT / "games/missile/assets"
+SCALE = 8
 """Shapes are drawn this many times too large and then shrunk, which smooths their edges."""
 
 Points = list[tuple[float, float]]
@@ -19,11 +20,11 @@ def mirrored(upper: Points) -> Points:
 
 def picture(width: int, height: int, shapes: list[tuple[str, Points]]) -> Image.Image:
     """Filled polygons, back to front, with y measured from the middle of the image."""
-    image = Image.new("RGBA", (width * FINE, height * FINE))
+    image = Image.new("RGBA", (width * SCALE, height * SCALE))
     pen = ImageDraw.Draw(image)
     for colour, points in shapes:
-        pen.polygon([(x * FINE, (y + height / 2) * FINE) for x, y in points], fill=colour)
-    return image.reduce(FINE)
+        pen.polygon([(x * SCALE, (y + height / 2) * SCALE) for x, y in points], fill=colour)
+    return image.reduce(SCALE)
 
 
 def missile() -> Image.Image:

@@ -1,18 +1,14 @@
-"""Draw the sprites and tiles of games/topdown: `uv run scripts/topdown_art.py`.
-
-Sprites are written as Aseprite exports them, a PNG with a JSON file. The arena itself, `arena.tmx`
-with `crypt.tsx`, is edited in Tiled.
-"""
+"""Sprites and tiles. Sprites are written as Aseprite exports them: a PNG with a JSON file."""
 
 import json
 from collections.abc import Iterator
 from math import cos, pi, sin
-from pathlib import Path
 from random import Random
 
 from PIL import Image, ImageChops, ImageColor, ImageDraw
 
-ASSETS = Path(__file__).resolve().parents[1] / "games" / "topdown" / "assets"
+from scripts.art.topdown import ASSETS
+
 TILE = 24
 INK = "#1a1426"
 
@@ -332,8 +328,7 @@ def export(name: str, **clips: tuple[int, list[Image.Image]]) -> None:
     (ASSETS / f"{name}.json").write_text(json.dumps(data) + "\n", "utf-8")
 
 
-def main() -> None:
-    """Write all the images."""
+def write_images() -> None:
     ASSETS.mkdir(parents=True, exist_ok=True)
     phases = [2 * pi * step / 6 for step in range(6)]
     for player, robe in enumerate(ROBES):
@@ -348,7 +343,3 @@ def main() -> None:
         export(name, loop=(120, [pickup(rows, palette, phase) for phase in phases]))
     bolt().save(ASSETS / "bolt.png")
     tileset().save(ASSETS / "crypt.png")
-
-
-if __name__ == "__main__":
-    main()

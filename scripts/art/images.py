@@ -1,13 +1,14 @@
-"""Draw the images in assets/images: `uv run scripts/make_images.py`."""
+"""Draw the images in assets/images: `uv run -m scripts.art.images`."""
 
 from collections.abc import Callable, Iterable
 from math import cos, pi, radians, sin
-from pathlib import Path
 
 from PIL import Image, ImageDraw
 
-IMAGES = Path(__file__).resolve().parents[1] / "assets" / "images"
-FINE = 8
+from scripts import ROOT
+
+IMAGES = ROOT / "assets/images"
+OVERSAMPLING = 8
 """Everything is drawn this many times too large and then reduced, which smooths its edges."""
 
 Point = tuple[float, float]
@@ -15,15 +16,15 @@ INK, PALE, WHITE = "#1b2238", "#dfe7f5", "#ffffff"
 RED, ORANGE, YELLOW, BLUE, SKY = "#ef4b55", "#ff9636", "#ffd84d", "#3d8bfd", "#a5e8ff"
 
 
-class Easel:
+class Drawing:
     """A clear image to draw on, with the origin in its middle."""
 
     def __init__(self, width: int, height: int) -> None:
-        self._image = Image.new("RGBA", (width * FINE, height * FINE))
+        self._image = Image.new("RGBA", (width * OVERSAMPLING, height * OVERSAMPLING))
         self._draw = ImageDraw.Draw(self._image)
 
     def polygon(self, color: str, points: Iterable[Point]) -> None:
-        self._draw.polygon([self._fine(*point) for point in points], color)
+        self._draw.polygon([self._to_pixels(*point) for point in points], color)
 
     def mirrored(self, color: str, *half: Point) -> None:
         """A polygon that is the same above and below the x axis."""
@@ -32,17 +33,21 @@ class Easel:
     def oval(self, color: str, x: float, y: float, across: float, down: float = 0) -> None:
         down = down or across
         self._draw.ellipse(
-            [self._fine(x - across, y - down), self._fine(x + across, y + down)], color
+            [self._to_pixels(x - across, y - down), self._to_pixels(x + across, y + down)], color
         )
 
     def box(self, color: str, start: Point, end: Point, corner: float = 0) -> None:
-        self._draw.rounded_rectangle([self._fine(*start), self._fine(*end)], corner * FINE, color)
+        self._draw.rounded_rectangle(
+            [self._to_pixels(*start), self._to_pixels(*end)], corner * OVERSAMPLING, color
+        )
 
     def finished(self) -> Image.Image:
-        return self._image.reduce(FINE)
+        return self._image.reduce(OVERSAMPLING)
 
-    def _fine(self, x: float, y: float) -> Point:
-        return x * FINE + (self._image.width - 1) / 2, y * FINE + (self._image.height - 1) / 2
+    def _to_pixels(self, x: float, y: float) -> Point:
+        return x * OVERSAMPLING + (self._image.width - 1) / 2, y * OVERSAMPLING + (
+            self._image.height - 1
+        ) / 2
 
 
 def ring(radii: list[float], start: float = 0) -> list[Point]:
@@ -51,7 +56,7 @@ def ring(radii: list[float], start: float = 0) -> list[Point]:
     return [(r * cos(angle), r * sin(angle)) for r, angle in zip(radii, angles, strict=True)]
 
 
-def ship(art: Easel) -> None:
+def ship(art: Drawing) -> None:
     art.mirrored(ORANGE, (-20, 0), (-13, 4))
     art.mirrored(YELLOW, (-17, 0), (-13, 2.2))
     art.mirrored(BLUE, (8, 3), (-9, 15.5), (-15, 15.5), (-11, 4))
@@ -64,7 +69,7 @@ def ship(art: Easel) -> None:
     art.oval(SKY, 5, -0.4, 4.5, 1.9)
 
 
-def missile(art: Easel) -> None:
+def missile(art: Drawing) -> None:
     art.mirrored(ORANGE, (-16, 0), (-10, 2.4))
     art.mirrored(YELLOW, (-13.5, 0), (-10, 1.3))
     art.mirrored(RED, (-3, 2), (-8, 5), (-11.5, 5), (-9.5, 2))
@@ -74,7 +79,7 @@ def missile(art: Easel) -> None:
     art.box(INK, (5, -2.6), (6.5, 2.6))
 
 
-def enemy(art: Easel) -> None:
+def enemy(art: Drawing) -> None:
     art.mirrored("#a82c56", (-14, 5), (-11, 12), (-2, 15.5), (8, 14), (16, 8), (6, 9.5), (0, 6))
     art.mirrored(RED, (-12, 5), (-9, 10.5), (-1.5, 13.5), (8, 12.7), (16, 8), (6, 9.5), (0, 6))
     art.oval("#6f2150", -3, 0, 11, 9)
@@ -84,26 +89,26 @@ def enemy(art: Easel) -> None:
     art.oval(INK, 1.6, 0, 1.1, 2.4)
 
 
-def bullet(art: Easel) -> None:
+def bullet(art: Drawing) -> None:
     art.mirrored("#ff963690", (-8, 0), (5, 3))
     art.oval(ORANGE, 3.5, 0, 4.5, 3)
     art.oval(YELLOW, 3, 0, 4.4, 2)
     art.oval(WHITE, 4.5, 0, 2.4, 1.1)
 
 
-def ball(art: Easel) -> None:
+def ball(art: Drawing) -> None:
     art.oval("#aab4c8", 0, 0, 8)
     art.oval(PALE, -0.7, -0.7, 6.8)
     art.oval(WHITE, -2.4, -2.4, 3)
 
 
-def brick(art: Easel) -> None:
+def brick(art: Drawing) -> None:
     art.box("#9a9a9a", (-32, -12), (32, 12), 4)
     art.box("#e4e4e4", (-32, -12), (32, 9), 4)
     art.box(WHITE, (-28, -9.5), (28, -6.5), 1.5)
 
 
-def paddle(art: Easel) -> None:
+def paddle(art: Drawing) -> None:
     art.box("#2a63c8", (-48, -8), (48, 8), 8)
     art.box(BLUE, (-47, -8), (47, 5), 6.5)
     art.box("#b9c5dd", (-32, -8), (32, 8))
@@ -111,7 +116,7 @@ def paddle(art: Easel) -> None:
     art.box(WHITE, (-28, -5.5), (28, -3), 1.2)
 
 
-def rock(art: Easel) -> None:
+def rock(art: Drawing) -> None:
     radii = [30, 31, 25, 30, 31.5, 27, 31, 29, 23, 30, 31.5, 28]
     art.polygon("#565d73", ring(radii, 10))
     art.polygon("#838ba3", [(x - 1.8, y - 1.8) for x, y in ring([r * 0.87 for r in radii], 10)])
@@ -120,14 +125,14 @@ def rock(art: Easel) -> None:
         art.oval("#646b82", x, y, radius)
 
 
-def star(art: Easel) -> None:
+def star(art: Drawing) -> None:
     points = [(x, y + 1) for x, y in ring([12.4, 5.6] * 5, -90)]
     art.polygon(YELLOW, points)
     for tip, notch in zip(points[::2], points[1::2], strict=True):
         art.polygon("#f5ae2b", [(0, 1), tip, notch])
 
 
-def heart(art: Easel) -> None:
+def heart(art: Drawing) -> None:
     turns = [i * pi / 40 for i in range(80)]
     heights = (13 * cos(t) - 5 * cos(2 * t) - 2 * cos(3 * t) - cos(4 * t) for t in turns)
     art.polygon(
@@ -136,7 +141,7 @@ def heart(art: Easel) -> None:
     art.oval("#ffb3b8", -6, -5.5, 2.4, 2)
 
 
-def coin(art: Easel, phase: float = 0) -> None:
+def coin(art: Drawing, phase: float = 0) -> None:
     face, edge = max(abs(cos(phase * pi)), 0.1), 1.5 * sin(phase * pi)
     side = 1 if phase < 0.5 else -1
     art.oval("#c9821a", side * edge, 0, 11.5 * face, 11.5)
@@ -146,7 +151,7 @@ def coin(art: Easel, phase: float = 0) -> None:
     art.polygon("#fff3b8", [(x * face - side * edge, y) for x, y in ring([6, 2.7] * 5, -90)])
 
 
-def explosion(art: Easel, phase: float) -> None:
+def explosion(art: Drawing, phase: float) -> None:
     spread = (phase + 0.125) ** 0.5
     puffs = ring([19 * spread * reach for reach in (1, 0.8, 1, 0.9, 0.75, 1, 0.85, 0.95, 0.8)])
     for color, size, until in (
@@ -163,18 +168,18 @@ def explosion(art: Easel, phase: float) -> None:
                 art.oval(color, 0, 0, 20 * size * spread)
 
 
-def save_sheet(name: str, draw: Callable[[Easel, float], None], side: int, frames: int) -> None:
+def save_sheet(name: str, draw: Callable[[Drawing, float], None], side: int, frames: int) -> None:
     """Square frames in one row."""
     sheet = Image.new("RGBA", (side * frames, side))
     for frame in range(frames):
-        draw(art := Easel(side, side), frame / frames)
+        draw(art := Drawing(side, side), frame / frames)
         sheet.paste(art.finished(), (side * frame, 0))
     sheet.save(IMAGES / f"{name}.png", optimize=True)
 
 
 def main() -> None:
     """Write the images."""
-    sizes: dict[Callable[[Easel], None], tuple[int, int]] = {
+    sizes: dict[Callable[[Drawing], None], tuple[int, int]] = {
         ship: (40, 32),
         missile: (32, 10),
         enemy: (32, 32),
@@ -188,7 +193,7 @@ def main() -> None:
         coin: (24, 24),
     }
     for draw, size in sizes.items():
-        draw(art := Easel(*size))
+        draw(art := Drawing(*size))
         art.finished().save(IMAGES / f"{draw.__name__}.png", optimize=True)
     save_sheet("coin_spin", coin, 24, 8)
     save_sheet("explosion", explosion, 64, 8)

@@ -1,0 +1,1 @@
+"""What makes the images, fonts, sounds and levels of the engine and its games."""
