@@ -104,8 +104,6 @@ class Paths(Cache):
     """What the sweep did in this tick, for the systems that follow it."""
 
     def __init__(self) -> None:
-        self.marked = False
-        """Whether moves have been marked, and not yet swept."""
         self.searched = True
         """Whether touches along these paths have been looked for."""
         self.checked = True

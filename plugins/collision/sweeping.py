@@ -53,12 +53,12 @@ class PreviousWalls(AutoResource):
         self.table = NO_WALLS
 
 
-def mark_moves(moving: Batch[Transform, Velocity, Collider], paths: Paths, time: Time) -> None:
+def mark_moves(moving: Batch[Transform, Velocity, Collider], walls: Walls, time: Time) -> None:
     """Note where `move` is about to take each collider from and to."""
     if len(moving):
         at, by, _ = moving
         _mark(moving.rows, at.x, at.y, by.x, by.y, _marks(moving), time.dt)
-        paths.marked = True
+        walls.moves_marked = True
 
 
 def sweep(
@@ -77,7 +77,7 @@ def sweep(
     if walls.paused:
         return
     walls.refresh()
-    paths.marked = False
+    walls.moves_marked = False
     movers, moved = _take_movers(walls, previous)
     rows = moving.rows if len(still) else placed.rows
     if len(still) and len(awake := sleepers.awake(still, walls, movers)):
@@ -130,10 +130,10 @@ def sweep(
 
 
 def sweep_while_paused(
-    moving: Batch[Transform, Velocity, Collider], walls: Walls, paths: Paths, world: World
+    moving: Batch[Transform, Velocity, Collider], walls: Walls, world: World
 ) -> None:
     """Sweep all the same if collision is paused and movement is not, so that the walls hold."""
-    if not paths.marked:
+    if not walls.moves_marked:
         return
     at, marks, rows = moving[Transform], _marks(moving), moving.rows
     moved = (marks.start_x[rows] != at.x) | (marks.start_y[rows] != at.y)
@@ -141,7 +141,7 @@ def sweep_while_paused(
         paused, walls.paused = walls.paused, False
         world.run(sweep)
         walls.paused = paused
-    marks.start_x[world.batch(Collider).span], paths.marked = nan, False
+    marks.start_x[world.batch(Collider).span], walls.moves_marked = nan, False
 
 
 def _take_movers(walls: Walls, previous: PreviousWalls) -> tuple[Movers | None, Ints]:

@@ -75,6 +75,8 @@ class Walls(Cache):
     def __init__(self, world: World) -> None:
         self.paused = False
         """Set while the variant's plugin is paused, so that collision's systems pause too."""
+        self.moves_marked = False
+        """Whether `mark_moves` has noted moves that are yet to be swept."""
         self.components = NO_WALLS
         """The wall table of the `Wall` components, each in its entity's row."""
         self.solids = SolidEdges(world)

@@ -25,23 +25,19 @@ __all__ = [
 
 def plugin(app: App) -> None:
     """Have pymunk compute the contacts of circles with walls, and move the rigid bodies."""
-    app.use(collision, pausing)
+    app.use(collision)
     app.world.resource(Simulation)
     app.add(Stage.INPUT, resume_walls, after=pause_walls, place="first")
     # Directly around `move`: no system may come between, as its result for a body is overwritten.
     app.add(Stage.MOVE, sync_bodies, before=movement.move, place="last")
     app.add(Stage.MOVE, step_bodies, after=movement.move, place="first")
+    app.use(pausing)
 
 
 def pausing(app: App) -> None:
     """A separate plugin that `when=` does not reach, for what happens while `physics` is paused."""
     app.add(Stage.INPUT, pause_walls, place="first")
-    app.add(
-        Stage.MOVE,
-        mark_paused_bodies,
-        before=movement.move,
-        after=sync_bodies,
-        place="last",
-        always=True,
-    )
+    # It follows `sync_bodies` by being added later. An `after=` would make `move` wait, and let
+    # a game's system come between the two.
+    app.add(Stage.MOVE, mark_paused_bodies, before=movement.move, place="last", always=True)
     app.add(Stage.MOVE, hold_paused_bodies, after=step_bodies, place="first", always=True)

@@ -6,9 +6,9 @@ from math import inf, nan
 import pytest
 from pytest import approx
 
-from engine import EngineError, Stage
+from engine import Batch, EngineError, Stage, Time
 from plugins import collision, movement, physics
-from plugins.collision import Collider, Response, Touch, Wall, WallHit, mark_moves, sweep
+from plugins.collision import Collider, Response, Touch, Wall, WallHit, Walls, mark_moves, sweep
 from plugins.movement import Transform, Velocity, move, teleport
 from tests.plugins.collision.arena import Arena
 
@@ -173,10 +173,15 @@ def test_pymunk_can_take_over_walls_that_are_already_in_play():
     assert arena.place(circle) == approx((90, 0))
 
 
-def test_the_systems_run_alone(world):
+def mark_by_a_call(moving: Batch[Transform, Velocity, Collider], walls: Walls, time: Time):
+    mark_moves(moving, walls=walls, time=time)
+
+
+@pytest.mark.parametrize("mark", [mark_moves, mark_by_a_call])
+def test_the_systems_run_alone(world, mark):
     world.spawn(Wall(100, -50, 100, 50))
     circle = world.spawn(Transform(), Velocity(60_000), Collider(10))
-    for system in (mark_moves, move, sweep):
+    for system in (mark, move, sweep):
         world.run(system)
     assert world.get(circle, Transform).x == approx(90)
 

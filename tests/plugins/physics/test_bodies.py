@@ -7,8 +7,8 @@ import pymunk
 import pytest
 from pytest import approx
 
-from engine import EngineError, Stage
-from plugins import physics
+from engine import EngineError, Query, Stage
+from plugins import collision, physics
 from plugins.collision import Collider, Response, Touch, TouchEnded, Wall
 from plugins.movement import Transform, Velocity
 from plugins.physics import Body, Gravity, apply_impulse, pymunk_body, step_bodies
@@ -426,3 +426,17 @@ def test_other_mistakes_are_named(yard, mistake, message):
     with pytest.raises(EngineError, match=message):
         mistake(yard.world, ball)
         yard.step()
+
+
+@pytest.mark.parametrize("order", [{"after": collision.mark_moves}, {"before": step_bodies}])
+def test_a_system_ordered_by_those_around_move_runs_after_move(app, order):
+    seen = []
+
+    def look(places: Query[Transform]):
+        seen.append(places.single().x)
+
+    app.use(physics)
+    app.add(Stage.MOVE, look, **order)
+    app.world.spawn(Transform(), Velocity(60), Collider(1))
+    app.step()
+    assert seen == [1]
