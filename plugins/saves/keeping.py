@@ -20,8 +20,10 @@ class SaveProblem:
     """For the player: which file, what is wrong, and what became of it."""
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class _Kept:
+    """One kept resource and its file."""
+
     schema: Schema
     file: SaveFile
     stored: Data
