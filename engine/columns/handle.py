@@ -22,7 +22,7 @@ if _word_at(id(_sample) + _ADDRESS_OFFSET).value != addressof(_sample):
     raise ImportError("the engine needs CPython: this interpreter lays out ctypes differently")
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Layout:
     """Where each field of a columnar class is stored."""
 

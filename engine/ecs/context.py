@@ -101,6 +101,10 @@ class Context:
         """Whether esper's own functions have changed anything since `accept_raw_calls`."""
         return self._raw_calls or _Probe not in self._by_one
 
+    def was_disturbed(self) -> bool:
+        """Inside a `with`: `had_raw_calls`, or another esper world has been made current."""
+        return self._raw_calls or _Probe not in self._by_one or esper.current_world != self.name
+
     def accept_raw_calls(self) -> None:
         with self:
             self._raw_calls = esper._cache_dirty = False

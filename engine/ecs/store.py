@@ -46,8 +46,7 @@ class _Archetype(NamedTuple):
     indexes: list[Index]
 
 
-@dataclass(eq=False, slots=True)
-class EntityRecord:
+class EntityRecord(NamedTuple):
     """Which objects an entity was made of. It is shared until a component is added or removed."""
 
     components: Components
@@ -56,7 +55,7 @@ class EntityRecord:
     """The components that are not columnar."""
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Structure:
     """The entities of a world without their values. It is shared until an entity changes."""
 

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from itertools import count
 from types import NoneType, UnionType
 from typing import Any, Protocol, TypeAlias, TypeVar, Union, get_args, get_origin
@@ -61,7 +60,10 @@ def parameters_of(system: System) -> list[inspect.Parameter]:
 
 
 class WorldData:
-    """What a world holds. The engine's tools work on this, and games on the `World` around it."""
+    """What a world holds. The engine's tools work on this, and games on the `World` around it.
+
+    Systems run inside a `with` on it. Leaving that makes the changes that wait for a tick's end.
+    """
 
     def __init__(self) -> None:
         self.store = Store()
@@ -74,23 +76,28 @@ class WorldData:
         """Their event readers, by a name that is the same in another process."""
         self.unclaimed_readers: dict[str, tuple[int, tuple[Any, ...]]] = {}
         """From a snapshot: the position and backlog of such readers that are yet to be made."""
-        self.busy = False
-        """Whether systems are running."""
+        self.busy = 0
+        """Above 0 while systems run: the depth of `with` statements on this object."""
 
-    @contextmanager
-    def running(self) -> Iterator[None]:
-        """Run systems inside this. Changes that wait for the end of a tick are made on leaving."""
-        store = self.store
-        with store.context:
-            was_busy, self.busy = self.busy, True
-            try:
-                store.notice_raw_calls()
-                yield
-                if not was_busy:
+    def __enter__(self) -> None:
+        self.store.context.__enter__()
+        self.busy += 1
+        try:
+            self.store.notice_raw_calls()
+        except BaseException as error:
+            self.__exit__(type(error))
+            raise
+
+    def __exit__(self, error: type[BaseException] | None, *details: object) -> None:
+        try:
+            if error is None and self.busy == 1:
+                if self.store.context.doomed:
                     self._delete_doomed()
+                if self.resources.pending:
                     self.resources.apply_pending()
-            finally:
-                self.busy = was_busy
+        finally:
+            self.busy -= 1
+            self.store.context.__exit__()
 
     def adopt(self, key: object, system: BoundSystem) -> None:
         """Keep a system for `world.run`."""
@@ -119,12 +126,13 @@ class Host(Protocol):
 
 
 class BoundSystem:
-    """A system with its arguments from one world. Call it inside `WorldData.running`."""
+    """A system with its arguments from one world. Run it inside `with world.data`."""
 
-    def __init__(self, system: System, world: Host) -> None:
+    def __init__(self, system: System, parameters: list[inspect.Parameter], world: Host) -> None:
         self.readers: list[EventReader[Any]] = []
         self.name, self._world = name_of(system), world
         self._store, self._resources = world.data.store, world.data.resources
+        self._context = self._store.context
         self._arguments: dict[str, Any] = {}
         self._wanted: list[tuple[str, type, Any]] = []
         """For each resource: the parameter, the type, and what to pass in its absence."""
@@ -138,10 +146,11 @@ class BoundSystem:
             self._call: Callable[..., Any] = lambda: system.process(world.resource(Time).dt)
         else:
             self._call = system
-        for parameter in parameters_of(system):
+        for parameter in parameters:
             self._bind(parameter.name, parameter.annotation, parameter.default)
 
-    def __call__(self) -> Any:
+    def run(self) -> Any:
+        """Call the system, and return its result."""
         if self._version != self._resources.version:
             self._look_up_resources()
         for reader in self.readers:
@@ -157,10 +166,8 @@ class BoundSystem:
                 )
             raise
         finally:
-            context = self._store.context
-            if esper.current_world is not context.name:
-                context.make_current()
-            if context.had_raw_calls():
+            if self._context.was_disturbed():
+                self._context.make_current()
                 self._store.notice_raw_calls()
 
     def asks_for(self, kind: type) -> bool:

@@ -11,7 +11,7 @@ from engine.columns.batch import Batch
 from engine.ecs.mistakes import check_component_class, check_entity, not_an_entity, refuse_class
 from engine.ecs.query import Entity, Query
 from engine.ecs.resources import AutoResource, missing, not_a_kind
-from engine.ecs.systems import BoundSystem, System, WorldData
+from engine.ecs.systems import BoundSystem, System, WorldData, parameters_of
 from engine.errors import EngineError
 
 T = TypeVar("T")
@@ -144,11 +144,11 @@ class World:
 
     def run(self, system: System) -> Any:
         """Run one system, and return its result. It is no tick: time and input stay as they are."""
-        with self.data.running():
+        with self.data:
             key = system if isinstance(system, Hashable) else id(system)
             if key not in self.data.bound:
-                self.data.adopt(key, BoundSystem(system, self))
-            return self.data.bound[key]()
+                self.data.adopt(key, BoundSystem(system, parameters_of(system), self))
+            return self.data.bound[key].run()
 
     def on_close(self, callback: Callable[[], object]) -> None:
         """Have `close` call this, to end a connection or a process. The last given goes first."""

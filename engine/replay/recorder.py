@@ -8,12 +8,11 @@ from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from time import monotonic, strftime
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from engine.errors import EngineError
 from engine.files import unused_path, write_atomically
 from engine.replay import answers
-from engine.replay.checksums import ChecksumLog
 from engine.replay.format import (
     MAX_BYTES,
     MAX_CONTAINERS,
@@ -22,14 +21,16 @@ from engine.replay.format import (
     encode,
     pack,
 )
-from engine.replay.origin import Whereabouts, this_platform
 from engine.replay.setup import Setup
-from engine.replay.tracker import Tracker
 from engine.replay.writing import GrowingFile, command_for, refuse_other_file
 from engine.resources.outside import Outside
 from engine.resources.window import Canvas
 from engine.runtime.app import App
 from engine.runtime.runner import Observer
+
+if TYPE_CHECKING:
+    from engine.replay.checksums import ChecksumLog
+    from engine.replay.tracker import Tracker
 
 FLUSH_SECONDS = 1.0
 """The most play that a kill can lose."""
@@ -52,8 +53,13 @@ class Recorder(Observer):
             refuse_other_file(path)
         self._app, self._input, self._setup, self._path = app, app.input, setup, path
         self._game, self._project = setup.game, Path.cwd()
-        self._tracker = Tracker(app.world) if checkpoints or path else None
-        self._checksums = ChecksumLog(app.world) if checkpoints or path else None
+        self._tracker: Tracker | None = None
+        self._checksums: ChecksumLog | None = None
+        if checkpoints or path:  # each run in a window has a recorder, and few need these imports
+            from engine.replay.checksums import ChecksumLog
+            from engine.replay.tracker import Tracker
+
+            self._tracker, self._checksums = Tracker(app.world), ChecksumLog(app.world)
         self._file: GrowingFile | None = None
         self._records: list[Any] = []
         self._texts: list[bytes] = []
@@ -166,6 +172,8 @@ class Recorder(Observer):
             self._file.close()
 
     def _header(self, path: Path) -> bytes:
+        from engine.replay.origin import Whereabouts, this_platform
+
         run = asdict(self._setup)
         game = asdict(Whereabouts.of(self._game, run.pop("name"), self._project, path))
         return encode([("header", {"game": game, **run, "platform": this_platform()})])

@@ -34,14 +34,14 @@ from engine.runtime.schedule import (
     Stage,
     in_order,
 )
-from engine.runtime.snapshot import Identity, Snapshot, Snapshots
-from engine.runtime.sources import built_in_plugin, is_built_in
-from engine.runtime.state import state_of
+from engine.runtime.snapshot import Snapshot
+from engine.runtime.sources import built_in_plugin
 
 if TYPE_CHECKING:
     from pygame import Surface
 
     from engine.resources.gpu_frame import GpuFrame
+    from engine.runtime.snapshotter import Snapshotter
 
 Plugin: TypeAlias = "ModuleType | Callable[[App], object]"
 States: TypeAlias = Enum | Iterable[Enum]
@@ -64,7 +64,7 @@ class App:
         self._using: list[Any] = [None]
         self.started = False
         """Whether `START` has run, or a snapshot has been restored."""
-        self._snapshots: Snapshots | None = None
+        self._snapshots: Snapshotter | None = None
         self._adopted = False
         self._top_level: list[Any] = []
         """The plugins that were given to `use` from outside any plugin."""
@@ -139,9 +139,9 @@ class App:
         plugin = self._using[-1]
         order = _several(before), _several(after), place, always, _rank(plugin)
         for system in systems:
-            parameters_of(system)  # so that a mistake is reported at the line which adds it
+            parameters = parameters_of(system)  # here, so that a mistake points at the caller
             gates = [] if when == () else [_states(when)]
-            entry = Scheduled(system, stage, _name(plugin), gates, *order)
+            entry = Scheduled(system, parameters, stage, _name(plugin), gates, *order)
             self.entries.append(entry)
             self.plugins.setdefault(plugin, []).append(entry)
         self._adopted = False
@@ -171,6 +171,8 @@ class App:
 
     def state(self) -> dict[str, Any]:
         """The tick, entities and resources as JSON data, keyed by class name."""
+        from engine.runtime.state import state_of
+
         self._prepare()
         return state_of(self.world)
 
@@ -189,11 +191,15 @@ class App:
         self.started = True
 
     @property
-    def snapshots(self) -> Snapshots:
+    def snapshots(self) -> Snapshotter:
         """What takes and restores this app's snapshots."""
         self._adopt()
         if self._snapshots is None:
-            self._snapshots = Snapshots(self.runner, self._identity(), self._permanent)
+            from engine.runtime.identity import identity_of
+            from engine.runtime.snapshotter import Snapshotter
+
+            identity = identity_of(self.entries, self.plugins, self._top_level)
+            self._snapshots = Snapshotter(self.runner, identity, self._permanent)
         return self._snapshots
 
     def screenshot(self, renderer: str = "cpu") -> Surface:
@@ -248,15 +254,6 @@ class App:
         self.runner.replace(self.schedule())
         self._top_level, self._snapshots = other._top_level, None
 
-    def _identity(self) -> Identity:
-        own = [entry for entry in self.entries if not is_built_in(entry.system)]
-        beside = {entry.name for entry in self.plugins.get(None, ())}
-        names = set(map(_short_name, self._top_level))
-        definitions = (*self.plugins, *(entry.system for entry in own))
-        modules = [each.__module__ for each in definitions if each and not is_built_in(each)]
-        systems = sorted({entry.name for entry in own})
-        return Identity(" + ".join(sorted(names | beside)), systems, modules)
-
     def _insert_default_options(self, plugin: Callable[[App], object]) -> None:
         """A test that uses a game's plugin gets the `Options` that `engine run` would give."""
         kind: Any = getattr(sys.modules.get(plugin.__module__), "Options", None)
@@ -292,15 +289,6 @@ def _name(plugin: Callable[[App], object] | None) -> str:
     module = plugin.__module__.removeprefix("engine._bundled.")
     name = getattr(plugin, "__name__", type(plugin).__name__)
     return module if name == "plugin" else f"{module}.{name}"
-
-
-def _short_name(plugin: Callable[[App], object]) -> str:
-    """Such as `maze`, under whatever name its module was imported."""
-    name = getattr(plugin, "__name__", type(plugin).__name__)
-    file = getattr(sys.modules.get(plugin.__module__), "__file__", None)
-    if name != "plugin" or file is None:
-        return name
-    return Path(file).parent.name if Path(file).stem == "__init__" else Path(file).stem
 
 
 def _rank(plugin: Callable[[App], object] | None) -> int | None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import argparse
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import MISSING, Field, field, fields
@@ -43,6 +42,8 @@ def make_options(kind: type | None, values: Mapping[str, Any]) -> Any:
 
 def add_flags(kind: type | None, add_argument: Callable[..., object]) -> None:
     """Declare a flag for each field. Its value, if given, is stored as `option.NAME`."""
+    import argparse
+
     for name, (declared, hint) in _fields(kind).items():
         text = declared.metadata.get("help", "")
         if declared.default not in (MISSING, None, "") and declared.default is not False:

@@ -51,6 +51,7 @@ class Runner:
         """What to call once the current tick is over."""
         self.in_tick = False
         self._data = world.data
+        self._resources = world.data.resources.by_kind
         self._version = -1
         self._enabled: dict[Scheduled, None] = {}
         self._tick_systems: list[Scheduled] = []
@@ -59,9 +60,10 @@ class Runner:
 
     def adopt(self, schedule: list[Scheduled]) -> None:
         """Run this schedule from now on."""
-        with self._data.running():
+        with self._data:
             self.bound = {
-                e: self.bound.get(e) or BoundSystem(e.system, self.world) for e in schedule
+                e: self.bound.get(e) or BoundSystem(e.system, e.parameters, self.world)
+                for e in schedule
             }
         self.select_systems()
 
@@ -100,8 +102,8 @@ class Runner:
             self._simulate()
             if check:
                 self.run(Stage.CHECK)
-            self.world.resource(Time).tick += 1
-            self.world.resource(Input).feed.end_tick()
+            self._resources[Time].tick += 1
+            self._resources[Input].feed.end_tick()
             while self.deferred:
                 self.deferred.pop(0)()
         finally:
@@ -116,7 +118,7 @@ class Runner:
 
     def select_systems(self) -> None:
         """Work out which systems run in the current states."""
-        current = self._data.resources.by_kind
+        current = self._resources
         was_enabled = self._enabled
         self._enabled = {
             entry: None
@@ -144,7 +146,7 @@ class Runner:
 
     def _simulate(self) -> None:
         paused = self._paused_systems
-        for system in chain(self._draw_systems, paused):
+        for system in self._draw_systems + paused:
             system.keep_events()
         for queue in self._data.queues.values():
             if queue.chunks:
@@ -155,26 +157,32 @@ class Runner:
         self._change_states()
 
     def _run(self, entries: list[Scheduled]) -> None:
-        time = self.world.resource(Time)
+        time = self._resources[Time]
         # A scene that is large from the start waits for the compiler, up to the frame that follows
         # its first tick. One that grows later plays on meanwhile.
         opening = time.tick == 0 or (time.tick == 1 and entries is not self._tick_systems)
         token = compiling_at_once.set(True) if opening else None
         try:
-            with self._data.running():
+            with self._data:
                 wrappers = self.observers and [*filter(_wraps_systems, self.observers)]
                 for entry in entries:
-                    run: Callable[[], object] = self.bound[entry]
-                    for observer in wrappers:
-                        run = partial(observer.run_system, entry, run)
                     try:
-                        run()
+                        if wrappers:
+                            self._run_observed(entry, wrappers)
+                        else:
+                            self.bound[entry].run()
                     except Exception as error:
                         error.add_note(f"in {entry.label}, tick {time.tick}")
                         raise
         finally:
             if token is not None:
                 compiling_at_once.reset(token)
+
+    def _run_observed(self, entry: Scheduled, observers: list[Observer]) -> None:
+        run: Callable[[], object] = self.bound[entry].run
+        for observer in observers:
+            run = partial(observer.run_system, entry, run)
+        run()
 
     def _change_states(self) -> None:
         resources = self._data.resources

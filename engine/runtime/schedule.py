@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 from graphlib import CycleError, TopologicalSorter
+from inspect import Parameter
 from typing import Literal, TypeAlias
 
 from engine.ecs.systems import System, name_of
@@ -65,11 +66,12 @@ Moment: TypeAlias = Stage | Enter | Exit
 Place: TypeAlias = Literal["first", "last"] | None
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Scheduled:
     """One system's place in the schedule."""
 
     system: System
+    parameters: list[Parameter]
     moment: Moment
     plugin: str
     gates: list[tuple[Enum, ...]]

@@ -61,7 +61,7 @@ def test_a_spawned_event_is_named(app):
     assert mistake.startswith("Burst is both spawned and sent")
 
 
-def test_a_sound_game_has_no_slips(app):
+def test_a_sound_game_has_no_warnings(app):
     app.use(ui, physics)
     late = app.world.spawn(Sprite("ship.png"), Collider(1))
     app.world.add(late, Transform())
