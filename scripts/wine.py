@@ -56,6 +56,8 @@ class Windows:
         )
         shutil.rmtree(self.home / "lib")
         (self.home / "DLLs/_wmi.pyd").unlink()  # Wine cannot answer its queries
+        # Wine 8 aborts in this call, and `shutil` can do without it.
+        (self.packages / "wine.pth").write_text("import _winapi; vars(_winapi).pop('CopyFile2', 0)")
         subprocess.run(["wine", "wineboot", "--init"], env=self.env, check=True)
         system = self.prefix / "drive_c/windows/system32"
         shutil.copy(self.home / "ucrtbase.dll", system)
