@@ -2,33 +2,25 @@
 
 from contextlib import AbstractContextManager
 
-from engine.cli.arguments import game_parser, parse_game
+from engine.cli.running import GameCommand
 from engine.replay.answers import restore as restore_answer
 from engine.replay.answers import store as store_answer
 from engine.replay.recorder import Recorder
 from engine.replay.setup import Setup
 from engine.replay.states import first_difference
-from engine.resources.feed import (
-    MAX_PLAYERS,
-    Change,
-    InputFeed,
-    for_player,
-    parse_change,
-    split_player,
-)
+from engine.resources.feed import MAX_PLAYERS, Change, for_player, parse_change, split_player
 from engine.runtime.app import App, inexact_state
 from engine.runtime.checksum import Checksum
 from engine.runtime.profile import Profile
 from engine.runtime.runner import Observer
 from engine.runtime.schedule import Scheduled
-from engine.window.loop import Driver, Loop, Running, Tool
+from engine.window.loop import Loop, Running, Tool
 
 __all__ = [
     "MAX_PLAYERS",
     "Change",
     "Checksum",
-    "Driver",
-    "InputFeed",
+    "GameCommand",
     "Loop",
     "Observer",
     "Profile",
@@ -39,10 +31,8 @@ __all__ = [
     "Tool",
     "first_difference",
     "for_player",
-    "game_parser",
     "inexact_state",
     "parse_change",
-    "parse_game",
     "rerunning",
     "restore_answer",
     "split_player",

@@ -1,6 +1,7 @@
 """The command line of a command that takes a game, with that game's own options."""
 
 import argparse
+from contextlib import suppress
 from contextvars import ContextVar
 from typing import Any
 
@@ -19,7 +20,6 @@ def game_parser(command: str, description: str | None) -> argparse.ArgumentParse
         prog=program.get() or f"engine {command}",
         description=description,
         allow_abbrev=False,  # or a new flag could break a command line that works today
-        conflict_handler="resolve",  # a game's option wins over the engine's flag
     )
     about = (
         argparse.SUPPRESS if program.get() else "a folder, a .py file or a name in `engine list`"
@@ -29,9 +29,12 @@ def game_parser(command: str, description: str | None) -> argparse.ArgumentParse
 
 
 def parse_game(
-    parser: argparse.ArgumentParser, argv: list[str]
+    parser: argparse.ArgumentParser, argv: list[str], *, flags_win: bool = False
 ) -> tuple[Game, argparse.Namespace, dict[str, Any]]:
-    """The game, the command's flags, and the game's options as typed."""
+    """The game, the command's flags, and the game's options as typed.
+
+    An option of the game takes the place of a flag of the same name, unless `flags_win`.
+    """
     name = argv[0] if argv and argv[0][:1] != "-" else parser.parse_known_args(argv)[0].game
     flags = parser.parse_args(["GAME"])  # each flag's default, even if the game takes its name
     try:
@@ -41,9 +44,14 @@ def parse_game(
             error.add_note("a game's own options go after its name")
         raise
     about = printable(game.module.__doc__ or "").strip().partition("\n")[0].replace("%", "%%")
-    add_flags(
-        game.options, parser.add_argument_group(f"options of {game.name}", about).add_argument
-    )
+    group = parser.add_argument_group(f"options of {game.name}", about)
+    group.conflict_handler = "error" if flags_win else "resolve"
+
+    def add_option(flag: str, **settings: Any) -> None:
+        with suppress(argparse.ArgumentError):  # the command has that flag
+            group.add_argument(flag, **settings)
+
+    add_flags(game.options, add_option)
     given = vars(parser.parse_args(argv, flags))
     options = {k.removeprefix("option."): v for k, v in given.items() if k.startswith("option.")}
     return game, flags, options

@@ -2,12 +2,14 @@
 
 import argparse
 import ast
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
 from engine.cli.arguments import game_parser, parse_game
 from engine.loading.finder import bundled_games, installed, local_games
 from engine.runtime.app import App
+from engine.runtime.profile import Profile
 from engine.terminal import printable
 
 
@@ -41,6 +43,26 @@ def list_systems(argv: list[str]) -> int:
         ]
     print_table(("STAGE", "SYSTEM", "PLUGIN", "WHEN"), rows)
     return 0
+
+
+def print_profile(profile: Profile) -> None:
+    """Print the time by system, slowest first."""
+    # By name, so that the versions of a reloaded system share a row.
+    seconds: defaultdict[tuple[str, ...], float] = defaultdict(float)
+    calls: Counter[tuple[str, ...]] = Counter()
+    for entry, spent in profile.slowest():
+        name = entry.name, str(entry.moment), entry.plugin
+        seconds[name] += spent
+        calls[name] += profile.calls[entry]
+    total = sum(seconds.values())
+    rows = [
+        (
+            *(*system, f"{calls[system]:7}", f"{spent * 1e3:9.1f}"),
+            *(f"{spent * 1e3 / calls[system]:9.3f}", f"{spent / total:5.0%}"),
+        )
+        for system, spent in sorted(seconds.items(), key=lambda item: -item[1])
+    ]
+    print_table(("SYSTEM", "STAGE", "PLUGIN", "  CALLS", " TOTAL MS", "MS A CALL", "SHARE"), rows)
 
 
 def print_table(heads: Sequence[str], rows: Sequence[Sequence[str]]) -> None:

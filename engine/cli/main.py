@@ -3,7 +3,8 @@
 import os
 import sys
 from collections.abc import Callable
-from pkgutil import resolve_name
+from importlib import import_module
+from operator import attrgetter
 
 from engine.errors import EngineError, suggest
 from engine.loading.clashes import built_in_name, settle_clashes
@@ -58,10 +59,10 @@ def find_command(name: str) -> Command:
     if name not in commands:
         advice = suggest(name, commands) or "; `engine --help` lists them"
         raise EngineError(f"there is no command {name!r}{advice}")
-    module, colon, function = commands[name].partition(":")
+    module, function = map(str.strip, commands[name].split(":"))
     if module.startswith("plugins."):
         settle_clashes()
-    command: Command = resolve_name(f"{built_in_name(module)}{colon}{function}")
+    command: Command = attrgetter(function)(import_module(built_in_name(module)))
     return command
 
 

@@ -3,20 +3,15 @@
 from __future__ import annotations
 
 import argparse
-import io
 import logging
-import signal
 import sys
 from collections.abc import Callable
-from contextlib import ExitStack, closing, redirect_stdout
-from pathlib import Path
+from contextlib import ExitStack, closing
 from time import monotonic, sleep
-from typing import Any, TextIO
+from typing import Any
 
-import msgspec
-
-from engine import App, EngineError, Outside, Time, find_game, printable, write_atomically
-from engine.tools import Loop, game_parser, parse_game
+from engine import App, EngineError, Outside, Time, find_game, printable
+from engine.tools import GameCommand, Loop
 from plugins.net import DEFAULT_PORT, RelayClient
 from plugins.netplay import messages
 from plugins.netplay.compatibility import check_engine, reads_players
@@ -31,14 +26,13 @@ from plugins.netplay.recording import Recording
 
 def play(argv: list[str]) -> int:
     """Play a game online with up to four players, each on their own machine."""
-    parser, stdout = _parser(), sys.stdout
-    # Our flags are taken out first, so that they win over a game's options of the same name.
-    flags, rest = parser.parse_known_args(argv)
-    if flags.host is None and flags.join is None and flags.relay is None:
-        parser.error("give --host, --relay URL or --join URL")
+    command = GameCommand("play", play.__doc__)
+    _add_flags(command.parser)
     logging.basicConfig(format="engine: %(message)s")
-    with redirect_stdout(sys.stderr if flags.state == "-" else stdout), ExitStack() as stack:
-        game, named, options = parse_game(game_parser("play", play.__doc__), rest)
+    with command.parsed(argv, flags_win=True) as (game, options), ExitStack() as stack:
+        flags = command.flags
+        if flags.host is None and flags.join is None and flags.relay is None:
+            command.parser.error("give --host, --relay URL or --join URL")
         if not reads_players(game.path):
             raise EngineError(
                 f"{game.name} does not read Players, so it cannot tell its players apart; "
@@ -46,26 +40,20 @@ def play(argv: list[str]) -> int:
                 "or play it with `engine run`"
             )
         start = _host if flags.join is None else _join
-        peer, info = start(named.game, options, flags, stack)
+        peer, info = start(flags.game, options, flags, stack)
         peer.session.limit = flags.ticks
         if flags.record:
-            recording = stack.enter_context(closing(Recording(named.game, info, flags.record)))
+            recording = stack.enter_context(closing(Recording(flags.game, info, flags.record)))
             peer.session.on_frame, peer.session.after_advance = recording.add, recording.work
-        stopped_by = _run(peer, flags)
+        _run(peer, command)
         peer.close()
         if peer.session.started:
-            _write_results(peer.session.app, flags, stdout)
-    return 128 + stopped_by if stopped_by else 0
+            command.write_results(peer.session.app)
+    return command.status
 
 
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="engine play",
-        usage="%(prog)s GAME (--host [PORT] | --relay URL | --join URL) [flags] [game options]",
-        description=play.__doc__,
-        allow_abbrev=False,
-    )
-    add = parser.add_argument
+def _add_flags(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("online play").add_argument
     add(
         "--host",
         type=int,
@@ -95,21 +83,6 @@ def _parser() -> argparse.ArgumentParser:
         metavar="SECONDS",
         help="how long to wait for a lost player (default: %(default)s)",
     )
-    add("--record", type=Path, metavar="FILE", help="record the match, for `engine replay`")
-    add("--headless", action="store_true", help="no window, at the game's own speed")
-    add("--ticks", type=_count, metavar="N", help="stop when N ticks are confirmed")
-    add("--seed", type=int, metavar="N", help="the host's seed of Rng (default: 0)")
-    add("--tick-rate", type=float, default=60, metavar="N", help="the host's (default: 60)")
-    add("--renderer", choices=("auto", "gpu", "cpu"), default="auto", help="what draws the window")
-    add("--screenshot", type=Path, metavar="FILE", help="save the last tick as an image")
-    add("--state", metavar="FILE|-", help="write the last state as JSON; - is standard output")
-    return parser
-
-
-def _count(text: str) -> int:
-    if not text.isdecimal():
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 0 up")
-    return int(text)
 
 
 def _host(
@@ -177,29 +150,19 @@ def _ask_host(url: str, timeout: float) -> MatchInfo:
     raise EngineError(f"{reason}; check the address, and that the host is waiting")
 
 
-def _run(peer: Peer, flags: argparse.Namespace) -> int:
-    """Play until the end, and return the number of the signal that ended it, if one did."""
-    received = [0]
-    loop = None if flags.headless else Loop(peer.session.app, renderer=flags.renderer)
+def _run(peer: Peer, command: GameCommand) -> None:
+    if command.flags.headless:
+        with command.interruptible(lambda: None):
+            _run_headless(peer, stopped=lambda: command.status != 0)
+        return
+    loop = Loop(peer.session.app, renderer=command.flags.renderer)
 
-    def stop(number: int, frame: object) -> None:
-        if received[0]:
-            raise KeyboardInterrupt
-        received[0] = number
-        if loop is not None:
-            loop.running = False
+    def stop() -> None:
+        loop.running = False
 
-    before = {number: signal.signal(number, stop) for number in (signal.SIGINT, signal.SIGTERM)}
-    try:
-        if loop is None:
-            _run_headless(peer, stopped=lambda: bool(received[0]))
-        else:
-            Lobby(loop, lambda _: peer, "", from_menu=False)
-            loop.run()
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
-    return received[0]
+    Lobby(loop, lambda _: peer, "", from_menu=False)
+    with command.interruptible(stop):
+        loop.run()
 
 
 def _run_headless(peer: Peer, stopped: Callable[[], bool]) -> None:
@@ -212,18 +175,3 @@ def _run_headless(peer: Peer, stopped: Callable[[], bool]) -> None:
         period = session.app.world.resource(Time).dt / session.time_sync.speed
         due = max(due + period, monotonic() - 0.25)
         sleep(max(due - monotonic(), 0))
-
-
-def _write_results(app: App, flags: argparse.Namespace, stdout: TextIO) -> None:
-    if flags.state:
-        text = msgspec.json.format(msgspec.json.encode(app.state())) + b"\n"
-        if flags.state == "-":
-            stdout.buffer.write(text)
-        else:
-            write_atomically(Path(flags.state), text)
-    if flags.screenshot:
-        import pygame
-
-        image = io.BytesIO()
-        pygame.image.save(app.screenshot(), image, flags.screenshot.name)
-        write_atomically(flags.screenshot, image.getvalue())

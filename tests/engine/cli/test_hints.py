@@ -1,7 +1,7 @@
 import pytest
 
 from engine import App, Stage
-from engine.cli.run import _print_profile
+from engine.cli.listing import print_profile
 from engine.report import describe
 from engine.tools import Profile
 
@@ -46,6 +46,6 @@ def test_versions_of_a_system_share_a_row_of_the_profile(capsys):
             app.observers.append(profile)
             app.add(Stage.UPDATE, fly)
             app.step(ticks)
-    _print_profile(profile)
+    print_profile(profile)
     rows = capsys.readouterr().out.splitlines()[1:]
     assert [row.split()[:4] for row in rows] == [["fly", "UPDATE", "app", "5"]]
