@@ -1,4 +1,4 @@
-"""From starting Python to the maze's first frame, beside the least that any such game must do.
+"""From starting Python to a game's first frame, beside the least that any such game must do.
 
 Each side is a new process, timed until it has shown a frame. Its exit is not counted.
 """
@@ -26,7 +26,7 @@ pygame.display.flip()
 os.write(1, b"!")
 """
 
-_MAZE = """
+_GAME = """
 import os, sys
 from engine.cli.main import main
 from engine.window.screen import CpuScreen
@@ -36,12 +36,23 @@ def show_and_tell(screen, show=CpuScreen.show):
     os.write(1, b"!")
 
 CpuScreen.show = show_and_tell
-sys.exit(main(["run", "maze", "--ticks", "1", *sys.argv[1:]]))
+sys.exit(main(["run", *sys.argv[1:], "--ticks", "1"]))
+"""
+
+_SMALL_GAME = """
+from engine import Window
+from plugins import render
+from plugins.movement import Transform
+
+def plugin(app):
+    app.use(render)
+    app.insert(Window(900, 350))
+    app.world.spawn(Transform(100, 100), render.Circle(20))
 """
 
 
 def measure() -> Iterator[Row]:
-    sides = [[_BASELINE], [_MAZE], [_MAZE, "--generate", "16x16"]]
+    sides = [[_BASELINE], [_GAME, "maze"], [_GAME, "maze", "--generate", "16x16"], [_GAME, "small"]]
     results = [Times([]) for _ in sides]
     screen = virtual_screen() if shutil.which("Xvfb") else nullcontext(dict[str, str]())
     with screen as display, TemporaryDirectory() as folder:
@@ -51,12 +62,14 @@ def measure() -> Iterator[Row]:
         # An installed package has its bytecode, so a first round makes it for all sides.
         env |= {"PYTHONPYCACHEPREFIX": folder, "PYTHONDONTWRITEBYTECODE": ""}
         env |= {"ENGINE_USER_FOLDER": folder}
+        Path(folder, "small.py").write_text(_SMALL_GAME)
         for _ in range(1 + ROUNDS):
             for side, times in zip(sides, results, strict=True):
                 times.samples.append(_seconds_to_first_frame(side, env, Path(folder)))
-    baseline, canvas, generated = (Times(times.samples[1:]) for times in results)
+    baseline, canvas, generated, small = (Times(times.samples[1:]) for times in results)
     yield at_most("Start to first frame of the maze", canvas, baseline, 1.5)
     yield at_most("The same with `--generate 16x16`", generated, baseline)
+    yield at_most("The same for a game of one circle", small, baseline, 1.5)
 
 
 def _seconds_to_first_frame(side: list[str], env: dict[str, str], folder: Path) -> float:

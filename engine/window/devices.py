@@ -111,7 +111,7 @@ def _key_names(event: pygame.Event) -> tuple[str, ...]:
     return *names, PHYSICAL[us_name]
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class _Pad:
     """A gamepad that is or was plugged in. Its place in the list of pads is its number."""
 

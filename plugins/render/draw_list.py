@@ -46,7 +46,7 @@ def depths(layer: Any, hud: Any, order: Any) -> Depths:
     return found
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class SpriteStyles:
     """How a batch of images looks, apart from where they are."""
 
@@ -85,7 +85,7 @@ class Sprites(NamedTuple):
     depth: Depths
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class Shapes:
     """Base of the batches of anti-aliased shapes."""
 
@@ -103,12 +103,12 @@ class Shapes:
     """Whether they all change in every frame, so that speed counts for more than exactness."""
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class Circles(Shapes):
     radius: Floats
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class Rectangles(Shapes):
     width: Floats
     height: Floats
@@ -116,14 +116,14 @@ class Rectangles(Shapes):
     corner: Floats
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class Polygons(Shapes):
     outlines: list[Points]
     """The corners of each different polygon. An unused one is empty."""
     which: Ints
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class Lines(Shapes):
     """Strokes with round ends, from (x, y). They have no angle or outline."""
 
@@ -166,7 +166,7 @@ class Effect(NamedTuple):
     seconds: float
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class DrawList:
     """One frame. Of things at the same depth, shapes go under sprites, each in list order."""
 

@@ -1,5 +1,6 @@
 """Drawing a frame: gather the world into a draw list, and hand that to a back end."""
 
+from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
@@ -7,7 +8,6 @@ from pygame import Surface
 
 from engine import Batch, Cache, Canvas, Query, Time, World
 from plugins.render.components import Sprite, Text
-from plugins.render.cpu.renderer import CpuRenderer
 from plugins.render.draw_list import DrawList, Effect
 from plugins.render.gather.lights import LightGatherer
 from plugins.render.gather.pen_queue import PenQueue
@@ -19,7 +19,8 @@ from plugins.render.shader import ScreenShader, ShaderSources
 from plugins.render.sprites.images import Images
 from plugins.render.text.fonts import Fonts
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # a run imports only the back end that it draws with
+    from plugins.render.cpu.renderer import CpuRenderer
     from plugins.render.gpu.renderer import GpuRenderer
 
 
@@ -30,12 +31,17 @@ class Renderer(Cache):
         self._world = world
         self._sprites, self._shapes = SpriteGatherer(), ShapeGatherer()
         self._texts, self._lights = TextGatherer(world.resource(Fonts)), LightGatherer()
-        self.cpu = CpuRenderer()
         self.gpu: GpuRenderer | None = None
 
     @classmethod
     def create(cls, world: World) -> Self:
         return cls(world)
+
+    @cached_property
+    def cpu(self) -> "CpuRenderer":
+        from plugins.render.cpu.renderer import CpuRenderer
+
+        return CpuRenderer()
 
     def draw(self, *, pen_only: bool = False, onto: Surface | None = None) -> None:
         """Draw the world and what the pen has queued, or only the latter."""

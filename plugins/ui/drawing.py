@@ -1,6 +1,6 @@
 """Drawing the menus."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from pygame import Rect
 
@@ -87,8 +87,7 @@ def _area_of(panel: Box, window: Window) -> Rect:
     return Rect(left, top, right - left, bottom - top)
 
 
-@dataclass
-class _Look:
+class _Look(NamedTuple):
     """A control's state, and the colours that follow from it."""
 
     theme: Theme

@@ -1,8 +1,7 @@
 """Working the menus with the tick's input."""
 
-from dataclasses import dataclass
 from math import ceil, copysign, dist
-from typing import Any
+from typing import Any, NamedTuple
 
 from engine import Entity, Input, Outside, Query, Time, Window, World
 from plugins.audio import PlaySound
@@ -72,8 +71,7 @@ def operate_menus(
         keyed.use_keys(commands, keys)
 
 
-@dataclass
-class _Active:
+class _Active(NamedTuple):
     """A menu that takes input in this tick, with its layout."""
 
     world: World

@@ -1,8 +1,7 @@
 """The boxes and fitted text that widgets are drawn from."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import pygame
 
@@ -16,8 +15,7 @@ MAX_LINE_CHARACTERS = 1000
 SMALLEST_TEXT = 9
 
 
-@dataclass
-class Painter:
+class Painter(NamedTuple):
     """Lists the `Pen` calls of a menu. Sizes are given at a scale of 1, and boxes in pixels."""
 
     fonts: Fonts

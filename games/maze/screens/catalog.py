@@ -1,14 +1,16 @@
 """The levels that the menu offers."""
 
+import json
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache
 from hashlib import blake2b
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from ..levels import Level, read_level
+from ..levels import Level
 
 NAMES = "Warm-up", "Slalom", "Citadel", "Honeycomb", "Rings"
 """The bundled levels, easiest first."""
@@ -39,9 +41,14 @@ class Play:
 
 @cache
 def bundled(name: str) -> Level:
-    """One of `NAMES`. These files are part of the game, so they need not go through `Outside`."""
-    path = _FOLDER / f"{name.lower()}.json"
-    return read_level(path.read_bytes(), path)
+    """One of `NAMES`. These files are part of the game, so they need no `Outside` and no checks."""
+    fields = json.loads((_FOLDER / f"{name.lower()}.json").read_bytes())
+    del fields["version"]
+    return Level(**{name: _with_tuples(value) for name, value in fields.items()})
+
+
+def _with_tuples(value: Any) -> Any:
+    return tuple(map(_with_tuples, value)) if isinstance(value, list) else value
 
 
 @cache

@@ -7,7 +7,7 @@ from random import Random
 
 import pygame
 
-from engine import Events, Input, Time, Window, World
+from engine import Canvas, Events, Input, Time, Window, World
 from plugins.input import MouseClicked
 from plugins.render import Pen
 from plugins.ui import Focus, Theme
@@ -40,6 +40,7 @@ def draw_gallery(
 ) -> None:
     """Draw each picture with its name and best time."""
     mouse, busy = world.resource(Input).mouse, world.resource(Focus).pointer
+    detail = 1 if world.resource(Canvas).gpu is None else 2  # the GPU draws at the screen's density
     # The pictures come one per tick, so that making them does not delay the first frame.
     for choice, (x, y, side, _) in islice(
         _cards(level, window), max(world.resource(Time).tick - 1, 0)
@@ -49,7 +50,7 @@ def draw_gallery(
             pen.text(heading, x, y - 38, size=18, color=theme.text, hud=True)
         if contains((x, y, side, side + 30), *mouse) and not busy:
             pen.rectangle(x - 4, y - 4, side + 8, side + 8, theme.accent, corner=4, hud=True)
-        pen.image(_picture(choice.name), x, y, size=(side, side), hud=True)
+        pen.image(_picture(choice.name, round(side * detail)), x, y, size=(side, side), hud=True)
         lines = [(choice.name or "New maze", 16, theme.text)]
         if not choice.name:
             lines.append((profile.size, 13, theme.faint))
@@ -69,7 +70,7 @@ def _cards(level: Level, window: Window) -> Iterator[tuple[Play, Box]]:
 
 
 @cache
-def _picture(name: str) -> pygame.Surface:
+def _picture(name: str, pixels: int) -> pygame.Surface:
     """A bundled level, or with no name a sample maze, drawn large and then reduced."""
     level = bundled(name) if name else generate("10x10", Random(1))
     side = max(level.size)
@@ -83,4 +84,4 @@ def _picture(name: str) -> pygame.Surface:
     pygame.draw.circle(
         picture, BLUE, (dx + level.start[0], dy + level.start[1]), max(level.radius, 14)
     )
-    return pygame.transform.smoothscale(picture, (2 * MAX_SIDE, 2 * MAX_SIDE))
+    return pygame.transform.smoothscale(picture, (pixels, pixels))

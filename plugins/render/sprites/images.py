@@ -14,6 +14,7 @@ import pygame
 from pygame import Surface
 
 from engine import Assets, AutoResource, EngineError, LruCache, Transient, World
+from plugins.render.cache import MEGABYTE, bytes_of
 from plugins.render.clips import Clip
 
 if TYPE_CHECKING:
@@ -30,10 +31,10 @@ class ImageSource(ABC):
 
 Image: TypeAlias = str | Path | Surface | ImageSource | tuple[str | Path, ...]
 
-_CACHE_BYTES = 64 * 2**20
+_CACHE_BYTES = 64 * MEGABYTE
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Source:
     """An image's pixels, with premultiplied alpha. Several frames are packed into one sheet."""
 
@@ -164,5 +165,5 @@ def _premultiplied(given: Surface) -> Surface:
 
 
 def _bytes_of(source: Source) -> int:
-    """Twice the pixels, as the cache's key may keep a game's own surface alive."""
-    return 8 * source.surface.width * source.surface.height + 500
+    """Twice the surface, as the cache's key may keep a game's own surface alive."""
+    return 2 * bytes_of(source.surface)

@@ -1,18 +1,23 @@
 """Measuring and rasterising text."""
 
+from __future__ import annotations
+
 import re
 import unicodedata
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import pygame
 from pygame import Surface
 
 from engine import Assets, AutoResource, EngineError, LruCache, Transient, World
+from plugins.render.cache import MEGABYTE, bytes_of
 from plugins.render.colors import Rgba, rgba
 from plugins.render.components import Text
 from plugins.render.text.faces import Faces
-from plugins.render.text.shaping import Layout, is_attached, needs_shaping
+
+if TYPE_CHECKING:  # ASCII text in the default font needs no shaping
+    from plugins.render.text.shaping import Layout
 
 DEFAULT_FONT = "sans.otf"
 FALLBACK_FONTS = (DEFAULT_FONT, "sans-latin.ttf", "sans-arabic.ttf", "sans-hebrew.ttf")
@@ -20,10 +25,10 @@ MAX_SIZE = 1024
 MAX_LENGTH = 20_000
 
 _MAX_PIXELS = 2**26
-_CACHE_BYTES = 8 * 2**20
-_IN_PYGAMES_FONT = re.compile("(?![ĂăĐđĨĩŨũƠơƯư])[\u0100-\u052f]")
+_CACHE_BYTES = 8 * MEGABYTE
+_IN_PYGAMES_FONT = "(?![ĂăĐđĨĩŨũƠơƯư])[\u0100-\u052f]"
 """Accented Latin, Greek and Cyrillic, except Vietnamese, of which that font has only a part."""
-_UNPRINTABLE = re.compile("[\0-\t\v-\x1f\ud800-\udfff]")
+_UNPRINTABLE = "[\0-\t\v-\x1f\ud800-\udfff]"
 _ALIGNMENTS = (pygame.FONT_LEFT, pygame.FONT_CENTER, pygame.FONT_RIGHT)
 
 
@@ -47,7 +52,7 @@ class Fonts(AutoResource, Transient):
         self._assets, self._version = assets, assets.version
         self._faces = Faces()
         self._paths: dict[str | Path, Path] = {}
-        self._surfaces: LruCache[Setting, Surface] = LruCache(_CACHE_BYTES, _bytes_of)
+        self._surfaces: LruCache[Setting, Surface] = LruCache(_CACHE_BYTES, bytes_of)
         self._extents: LruCache[Setting, tuple[int, int]] = LruCache(4096)
 
     @classmethod
@@ -126,17 +131,21 @@ class Fonts(AutoResource, Transient):
         own = self._find(setting.font or DEFAULT_FONT)
         if setting.font is None and words.isascii():
             return own
+        from plugins.render.text.shaping import is_attached, needs_shaping
+
         letters = {each for each in set(words) if not (each.isspace() or is_attached(each))}
         if any(map(needs_shaping, letters)) or self._faces.scale(own, setting.size) != 1:
             return None
         choices = [own]
         if setting.font is None:
-            choices += [_pygames_font()] if _IN_PYGAMES_FONT.search(words) else []
+            choices += [_pygames_font()] if re.search(_IN_PYGAMES_FONT, words) else []
             choices.append(self._find(FALLBACK_FONTS[1]))
         covers = self._faces.covers
         return next((path for path in choices if all(covers(path, each) for each in letters)), None)
 
     def _layout(self, words: str, setting: Setting) -> Layout:
+        from plugins.render.text.shaping import Layout
+
         names = (setting.font or DEFAULT_FONT, *FALLBACK_FONTS)
         fonts = [*map(self._find, names), _pygames_font()]
         return Layout(words, fonts, setting.size, setting.wrap, self._faces)
@@ -152,8 +161,9 @@ class Fonts(AutoResource, Transient):
 def _printable(text: str) -> str:
     if len(text) > MAX_LENGTH:
         raise EngineError(f"a Text is over {MAX_LENGTH:,} characters; show a part at a time")
-    words = _UNPRINTABLE.sub(" ", text.replace("\r\n", "\n").expandtabs(4))
-    return unicodedata.normalize("NFC", words)
+    if not text.isprintable():
+        text = re.sub(_UNPRINTABLE, " ", text.replace("\r\n", "\n").expandtabs(4))
+    return unicodedata.normalize("NFC", text)
 
 
 def _lines_needed(line: str, font: pygame.Font, wrap: int) -> int:
@@ -169,7 +179,3 @@ def _lines_needed(line: str, font: pygame.Font, wrap: int) -> int:
 
 def _pygames_font() -> Path:
     return Path(pygame.__file__).with_name(pygame.font.get_default_font())
-
-
-def _bytes_of(surface: Surface) -> int:
-    return 4 * surface.width * surface.height + 500

@@ -1,20 +1,10 @@
 import json
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 from tests.command import engine
 from tests.desktop import wait_for
 from tests.games.maze.playing import SAMPLES
-
-
-def test_the_game_starts_without_the_slow_imports():
-    script = "import engine, sys; engine.load('maze').screenshot(); print(*sys.modules)"
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
-    modules = set(done.stdout.decode().split())
-    assert "pygame" in modules
-    assert not modules & {"msgspec", "numba", "numpy.ma", "platformdirs", "pymunk", "rich"}
 
 
 def test_a_replay_needs_no_level_file_and_saves_none(desktop, tmp_path):

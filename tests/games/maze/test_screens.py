@@ -13,7 +13,7 @@ from engine.check.sync_test import find_desync
 from engine.testing import click, drag, tap
 from games import maze
 from games.maze import Phase
-from games.maze.levels import Level
+from games.maze.levels import Level, read_level
 from games.maze.race import Stopwatch
 from games.maze.screens.catalog import NAMES, bundled
 from games.maze.screens.hint import Hint
@@ -98,6 +98,12 @@ def test_a_picture_starts_its_level(game):
     click(game, 220, 470)
     game.step()
     assert walls(game) == list(bundled(NAMES[0]).walls)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_each_bundled_level_passes_the_checks_of_a_players_file(name):
+    path = Path(maze.__file__).parent / "assets" / "levels" / f"{name.lower()}.json"
+    assert read_level(path.read_bytes(), path) == bundled(name)
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -1,5 +1,3 @@
-import subprocess
-import sys
 from enum import Enum
 from itertools import permutations
 from math import inf, nan, pi
@@ -148,20 +146,3 @@ def test_a_paused_game_is_drawn_but_not_animated(app, world):
     app.step(30)
     assert sprite.frame == 0
     assert shot(app).any()
-
-
-def test_a_scene_of_shapes_and_text_loads_no_heavy_library():
-    program = """if True:
-        import sys
-        from engine import App
-        from plugins import render
-        app = App()
-        app.use(render)
-        for x in range(3000):
-            app.world.spawn(render.Line(x, 0, x, 9))
-        app.world.spawn(render.Text("Hi"))
-        app.step()
-        app.screenshot()
-        print(*{"numba", "PIL"} & set(sys.modules))
-    """
-    assert not subprocess.check_output([sys.executable, "-c", program]).strip()
