@@ -29,7 +29,7 @@ from plugins.collision.segments import (
     X2,
     Y1,
     Y2,
-    changed_rows,
+    gone_and_new,
     segment_at,
 )
 
@@ -98,11 +98,11 @@ class GridBuilder:
             if table is previous:
                 self._wasted += len(changed)
             else:
-                rows = changed_rows(table, built)
+                gone, come = gone_and_new(built, table)
                 owners = self._grid.walls[first_row : first_row + len(built), OWNER]
                 owners[:] = built[:, OWNER]
-                owners[rows[rows < len(built)]] = 0
-                changed = table[rows[rows < len(table)]]
+                owners[gone] = 0
+                changed = table[come]
                 changed = changed[changed[:, OWNER] != 0]
             changes.append(changed)
             first_row += len(built)

@@ -18,6 +18,9 @@ ONE_WAY = 1
 PLAIN = 2  # a two-sided `Wall` component
 SOLID = 4  # an edge of a `Solid`
 
+_FEW_ROWS = 64  # changed rows that are not worth matching by content
+_KEY_WEIGHTS = np.sqrt([2, 3, 5, 7, 11, 13, 17])  # so that different rows rarely have one key
+
 
 class Segments:
     """Many walls, as read-only arrays with an item for each. Two are equal only if identical.
@@ -97,6 +100,23 @@ def changed_rows(table: Floats, old: Floats) -> Ints:
     differs[:shared] = False
     differs[np.flatnonzero(table[:shared] != old[:shared]) // (FLAGS + 1)] = True
     return differs.nonzero()[0]
+
+
+def gone_and_new(old: Floats, new: Floats) -> tuple[Ints, Ints]:
+    """The rows of `old` that are not in `new`, and of `new` that are not in `old`, or a few more.
+
+    One wall more or less shifts the rest of a wall source's table, so rows are matched by content.
+    """
+    rows = changed_rows(new, old)
+    gone, come = rows[rows < len(old)], rows[rows < len(new)]
+    if min(len(gone), len(come)) <= _FEW_ROWS:
+        return gone, come
+    before, after = old[gone], new[come]
+    keys = before @ _KEY_WEIGHTS
+    order = keys.argsort()
+    match = order.take(keys[order].searchsorted(after @ _KEY_WEIGHTS), mode="clip")
+    same = (before[match] == after).all(axis=1)
+    return np.delete(gone, match[same]), come[~same]
 
 
 def segment_at(table: Floats, row: int) -> Segment:

@@ -14,7 +14,7 @@ from plugins.collision.components import Collider, is_valid_size
 from plugins.collision.depenetration import may_overlap
 from plugins.collision.geometry import Bools, Floats, Ints
 from plugins.collision.grid import Grid
-from plugins.collision.segments import HALF_WIDTH, NO_WALLS, OWNER, X1, X2, Y1, Y2, changed_rows
+from plugins.collision.segments import HALF_WIDTH, NO_WALLS, OWNER, X1, X2, Y1, Y2, gone_and_new
 from plugins.collision.solids import ANGLE, Movers
 from plugins.collision.walls import Walls
 from plugins.movement import Transform
@@ -68,8 +68,8 @@ def _bounds_of_changes(tables: list[Floats], old_tables: list[Floats]) -> tuple[
     parts = [NO_WALLS]
     for new, old in zip_longest(tables, old_tables, fillvalue=NO_WALLS):
         if new is not old:
-            rows = changed_rows(new, old)
-            parts += [new[rows[rows < len(new)]], old[rows[rows < len(old)]]]
+            gone, come = gone_and_new(old, new)
+            parts += [new[come], old[gone]]
     walls = np.concatenate(parts)
     walls = walls[walls[:, OWNER] != 0]
     a, b, half = walls[:, X1 : Y1 + 1], walls[:, X2 : Y2 + 1], walls[:, HALF_WIDTH, None]

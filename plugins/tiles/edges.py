@@ -11,7 +11,7 @@ Edges: TypeAlias = NDArray[np.float64]
 """Rows of x1, y1, x2 and y2."""
 
 NO_EDGES: Edges = np.zeros((0, 4))
-_DECIMALS = 5
+DECIMALS = 5
 """Positions that agree to this many places of a pixel are the same."""
 
 
@@ -20,7 +20,7 @@ def edges_of(points: Points, closed: bool) -> tuple[Edges, Edges]:
     if closed:
         sides = np.hstack([points, np.roll(points, -1, axis=0)])
         x1, y1, x2, y2 = (sides - np.tile(points[0], 2)).T
-        if abs(area := (x1 * y2 - x2 * y1).sum()) > 10**-_DECIMALS:
+        if abs(area := (x1 * y2 - x2 * y1).sum()) > 10**-DECIMALS:
             return sides if area > 0 else reverse(sides), NO_EDGES
     return NO_EDGES, np.hstack([points[:-1], points[1:]])
 
@@ -41,19 +41,19 @@ def merge(edges: Edges) -> Edges:
     left. The edges are sorted by the line that they lie on, and each line is swept from end to end
     counting the edges of each direction.
     """
-    edges = edges[np.abs(edges[:, 2:] - edges[:, :2]).max(axis=1) > 10**-_DECIMALS]
+    edges = edges[np.abs(edges[:, 2:] - edges[:, :2]).max(axis=1) > 10**-DECIMALS]
     if not len(edges):
         return NO_EDGES
     back = _points_back(edges)
     edges = np.where(back[:, None], reverse(edges), edges)
     delta = edges[:, 2:] - edges[:, :2]
     cos, sin = (delta / np.hypot(*delta.T)[:, None]).round(9).T
-    offset = (edges[:, 1] * cos - edges[:, 0] * sin).round(_DECIMALS)
+    offset = (edges[:, 1] * cos - edges[:, 0] * sin).round(DECIMALS)
 
     # Two events for each edge: where it opens, and where it closes.
     points = np.vstack([edges[:, :2], edges[:, 2:]])
     cos, sin, offset, back = (np.tile(each, 2) for each in (cos, sin, offset, back))
-    along = (points[:, 0] * cos + points[:, 1] * sin).round(_DECIMALS)
+    along = (points[:, 0] * cos + points[:, 1] * sin).round(DECIMALS)
     opens = np.repeat([1, -1], len(edges))
     keys = np.array([along, offset, sin, cos])
     order = np.lexsort(keys)
@@ -70,6 +70,6 @@ def merge(edges: Edges) -> Edges:
 
 
 def _points_back(edges: Edges) -> NDArray[np.bool_]:
-    dx, dy = (edges[:, 2:] - edges[:, :2]).round(_DECIMALS).T
+    dx, dy = (edges[:, 2:] - edges[:, :2]).round(DECIMALS).T
     back: NDArray[np.bool_] = np.where(dx == 0, dy, dx) < 0
     return back

@@ -54,6 +54,10 @@ class Grid:
         """A cell's corners, clockwise, relative to `corner`."""
         return rectangle(self.width, self.height)
 
+    def steps(self) -> Points | None:
+        """The vectors to the next row and the next column, if they are the same for every cell."""
+        return np.array([(0, self.height), (self.width, 0)], float)
+
     def bounds(self, cells: Box) -> Box:
         """The pixels that Tiled exports for these cells."""
         return Box(*self.corner(cells.left, cells.top), *self.corner(cells.right, cells.bottom))
@@ -93,6 +97,10 @@ class IsometricGrid(Grid):
     def outline(self) -> Points:
         w, h = self.width, self.height
         return np.array([(w / 2, 0), (w, h / 2), (w / 2, h), (0, h / 2)])
+
+    def steps(self) -> Points | None:
+        across, down = self.width / 2, self.height / 2
+        return np.array([(-across, down), (across, down)])
 
     def bounds(self, cells: Box) -> Box:
         left, top = self.corner(cells.left, cells.bottom - 1)[0], self.corner(*cells[:2])[1]
@@ -159,6 +167,9 @@ class StaggeredGrid(Grid):
         else:
             corners = [(w / 2, 0), (w, h - step), (w, step), (w / 2, h), (0, step), (0, h - step)]
         return np.array(corners, float)
+
+    def steps(self) -> Points | None:
+        return None
 
     def bounds(self, cells: Box) -> Box:
         columns, rows = cells.size

@@ -60,6 +60,9 @@ class Cells:
         self.used: set[int] = set(np.unique(layer.cells).tolist()) - {0}
         """At least each global tile id that it holds."""
         self.revision = 0
+        """The number of changes so far."""
+        self.writes = [np.zeros(count, np.int64) for count in layer.cells.shape]
+        """The same for each row, and for each column."""
 
     def write(self, index: tuple[int, int], gid: int) -> None:
         if self.gids[index] != gid:
@@ -68,6 +71,8 @@ class Cells:
             self.gids[index] = gid
             self.used |= {gid} - {0}
             self.revision += 1
+            for counts, line in zip(self.writes, index, strict=True):
+                counts[line] += 1
 
 
 class LoadedMap:

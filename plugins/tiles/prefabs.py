@@ -54,9 +54,15 @@ class SpawnedFiles(AutoResource, Transient):
         self.data: dict[Entity, tuple[int, MapData]] = {}
 
 
-def spawn_objects(world: World, prefabs: Prefabs | None, spawned: SpawnedFiles) -> None:
+def spawn_objects(
+    world: World,
+    made: Batch[FromMap],
+    tile_maps: Query[Entity, TileMap],
+    prefabs: Prefabs | None,
+    spawned: SpawnedFiles,
+) -> None:
     """Spawn the objects of new maps, and despawn those of maps that have gone."""
-    world.run(despawn_objects)
+    despawn_objects(world, made, tile_maps)
     maps = world.resource(LoadedMaps).all()
     for entity, tile_map, loaded in maps:
         version, old = spawned.data.get(entity, (loaded.version, loaded.data))

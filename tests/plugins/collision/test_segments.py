@@ -90,6 +90,17 @@ def test_rays_find_what_brute_force_does_as_a_few_of_many_walls_change(arena, se
             assert (hit.point[1] if hit else 600) == approx(expected)
 
 
+def test_a_wall_that_shifts_the_rest_of_its_source_is_the_only_one_indexed_again(world):
+    steps = [(x, x % 7, x + 1, x % 7) for x in range(1000)]
+    given = [Segments(steps, 1)]
+    add_wall_source(world, lambda world: given)
+    assert raycast(world, (3.5, -9), (3.5, 9)).point == approx((3.5, 3))
+    given[0] = Segments([(2, -5, 3, -5), *steps[:3], *steps[5:]], 1)
+    hits = [raycast(world, (x + 0.5, -9), (x + 0.5, 9)) for x in range(1, 7)]
+    assert [hit and round(hit.point[1]) for hit in hits] == [1, -5, None, None, 5, 6]
+    assert len(world.resource(Walls).grid.walls) == 1001
+
+
 def test_long_walls_among_short_ones_take_a_bounded_number_of_grid_entries(world, monkeypatch):
     monkeypatch.setattr("plugins.collision.grid._ITEM_BUDGET", 0)
     n = np.arange(5000)

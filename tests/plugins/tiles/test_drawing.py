@@ -142,6 +142,17 @@ def test_each_orientation_puts_a_cell_where_tiled_does(app, folder, attributes, 
     assert (tile.column, tile.row, tile.x - 8, tile.y - 8) == (1, 1, *corner)
 
 
+def test_an_infinite_isometric_map_shows_all_of_its_chunks(app, folder):
+    cells = np.zeros((16, 16), int)
+    cells[0, 0], cells[0, 15], cells[15, 15], cells[15, 0] = 1, 2, 3, 4
+    chunk = element("chunk", ",".join(map(str, cells.flat)), x=16, y=-32, width=16, height=16)
+    ground = element("layer", element("data", chunk, encoding="csv"))
+    show(app, folder.map(tileset(), ground, orientation="isometric", infinite=1))
+    screen = pixels(app)
+    tips = [tuple(screen[y, x]) for x, y in ((128, 0), (255, 128), (128, 255), (0, 128))]
+    assert (screen.shape[:2], tips) == ((256, 256), [color(id) for id in range(4)])
+
+
 def test_offsets_opacity_and_tint_apply_and_hidden_layers_do_not_show(app, folder):
     folder.plain("w.png", WHITE)
     faint = layer([[1]], offsetx=4, opacity=0.5, tintcolor="#ff0000")

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from engine import EngineError
+from engine import App, EngineError
 from plugins import collision, physics
 from plugins.collision import Collider, WallHit, raycast, wall_segments
 from plugins.movement import Transform, Velocity
@@ -137,3 +137,51 @@ def test_a_misspelt_layer_is_an_error(app, folder):
     show(app, folder.level([[1]]), solid="ground")
     with pytest.raises(EngineError, match=r"map\.tmx has no layer 'ground'; did you mean 'Ground'"):
         app.step()
+
+
+@pytest.mark.parametrize("orientation", ["orthogonal", "isometric"])
+def test_edits_give_the_walls_of_a_map_that_was_saved_so(folder, monkeypatch, orientation):
+    """The edited map is traced in many strips, and the saved one in a single strip."""
+    random, gids = Random(2), [0, 0, 1, 1, 1, 2, 4, 5, H | 3]
+    far = shaped(5, obj(x=-80, y=-48, width=16, height=16))
+    rows = [[random.choice(gids) for _ in range(14)] for _ in range(11)]
+    more = (
+        layer([[1, 0] * 7] * 11, "Rock", offsetx=48, offsety=-32),
+        objects(obj(width=64, height=64)),
+    )
+
+    def level(app, lines):
+        monkeypatch.setattr("plugins.tiles.boundary._STRIP_LINES", lines)
+        path = folder.level(rows, SHAPES + far, *more, orientation=orientation)
+        show(app, path, solid=("Ground", "Rock", "Things"))
+        return walls(app)
+
+    with App() as edited, App() as saved:
+        first, tiles = level(edited, 3), edited.world.resource(Tiles)
+        for gid in [*gids, 6, 6, *gids]:
+            column, row = random.randrange(14), random.randrange(11)
+            rows[row][column] = gid
+            tiles.set(*tiles.center(column, row, "Ground"), "Ground", gid)
+            walls(edited)
+        assert first != walls(edited) == level(saved, 100)
+
+
+def test_a_long_floor_is_one_wall_until_it_is_dug(app, folder):
+    show(app, folder.level([[1] * 200]), one_way="Ground")
+    assert walls(app) == [(0, 0, 3200, 0)]
+    app.world.resource(Tiles).set(1608, 8, "Ground", None)
+    assert walls(app) == [(0, 0, 1600, 0), (1616, 0, 3200, 0)]
+
+
+def test_isometric_cells_of_odd_sizes_leave_no_gap_between_walls(app, folder):
+    path = folder.level([[1, 1], [1, 0]], orientation="isometric", tilewidth=15, tileheight=7)
+    show(app, path, solid="Ground")
+    assert sorted(wall[:2] for wall in walls(app)) == sorted(wall[2:] for wall in walls(app))
+
+
+@pytest.mark.parametrize("rows", [[[1, 0] * 40], [[2] * 40]], ids=["whole cells", "shapes"])
+def test_too_many_edges_are_refused(app, folder, monkeypatch, rows):
+    monkeypatch.setattr("plugins.tiles.boundary.MAX_EDGES", 100)
+    show(app, folder.level(rows, SHAPES), solid="Ground")
+    with pytest.raises(EngineError, match=r"map\.tmx have over 100 edges"):
+        walls(app)
