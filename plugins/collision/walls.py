@@ -58,12 +58,12 @@ def add_wall_source(world: World, source: WallSource) -> None:
         sources.append(source)
 
 
-def wall_segments(world: World, *, solids: bool = True) -> Segments:
-    """Every wall there is now: `Wall`s, those of wall sources, and the edges of `Solid`s.
+def wall_segments(world: World, *, walls: bool = True, solids: bool = True) -> Segments:
+    """Every wall there is now: the `walls` of `Wall`s and wall sources, and the edges of `solids`.
 
     The result is the same object until one of its walls changes.
     """
-    return world.resource(Walls).segments(solids)
+    return world.resource(Walls).segments(walls, solids)
 
 
 class Walls(Cache):
@@ -90,7 +90,7 @@ class Walls(Cache):
         self._seen = b""
         self._told: Floats | None = None
         self._builder = GridBuilder()
-        self._listings: dict[bool, tuple[list[Floats], Segments]] = {}
+        self._listings: dict[tuple[bool, bool], tuple[list[Floats], Segments]] = {}
 
     @classmethod
     def create(cls, world: World) -> Self:
@@ -123,14 +123,18 @@ class Walls(Cache):
         elif tables[0] is not self.components or tables[1] is not self.solids.table:
             self.tables = [self.components, self.solids.table, *tables[2:]]
 
-    def segments(self, solids: bool) -> Segments:
+    def segments(self, walls: bool, solids: bool) -> Segments:
         """See `wall_segments`."""
-        self.refresh()
-        tables = self.tables if solids else [self.components, *self.tables[2:]]
-        listed, segments = self._listings.get(solids, ([], None))
+        if walls:
+            self.refresh()
+            tables = self.tables if solids else [self.components, *self.tables[2:]]
+        else:
+            self.solids.refresh()
+            tables = [self.solids.table if solids else NO_WALLS]
+        listed, segments = self._listings.get((walls, solids), ([], None))
         if segments is None or len(listed) != len(tables) or not all(map(is_, listed, tables)):
             segments = from_table(np.concatenate(tables))
-            self._listings[solids] = tables, segments
+            self._listings[walls, solids] = tables, segments
         return segments
 
     def push_out(

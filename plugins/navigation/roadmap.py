@@ -11,7 +11,7 @@ from engine import Cache, Entity, LruCache, Time, World
 from plugins.collision import Segments, wall_segments
 from plugins.navigation.components import Point
 from plugins.navigation.corners import Corners, find_corners
-from plugins.navigation.obstacles import MIN_RADIUS, REACH, Flags, Floats, Ints, index_walls
+from plugins.navigation.obstacles import MIN_RADIUS, REACH, X2, Flags, Floats, Ints, index_walls
 from plugins.navigation.search import (
     GOAL,
     UNFINISHED,
@@ -35,6 +35,34 @@ class Layout(NamedTuple):
 
     walls: Floats
     checksum: int
+
+
+class _WallRows:
+    """Some `Segments`, as rows for `Obstacles`."""
+
+    def __init__(self, segments: Segments) -> None:
+        self.segments = segments
+        self._rows: Floats = np.column_stack((segments.ends, segments.widths / 2, segments.one_way))
+
+    @cached_property
+    def owners(self) -> set[Entity]:
+        return set(self.segments.owners.tolist())
+
+    @cached_property
+    def _bounds(self) -> Floats:
+        """The lefts, tops, rights and bottoms."""
+        a, b, half = self._rows[:, :X2].T, self._rows[:, X2:REACH].T, self._rows[:, REACH]
+        return np.ascontiguousarray(np.vstack((np.minimum(a, b) - half, np.maximum(a, b) + half)))
+
+    def without(self, owners: tuple[Entity, ...]) -> Floats:
+        return self._rows[~np.isin(self.segments.owners, owners)] if owners else self._rows
+
+    def within(self, low: Floats, high: Floats, ignoring: tuple[Entity, ...]) -> Floats:
+        """The rows whose bounds enter a box."""
+        left, top, right, bottom = self._bounds
+        inside = (left <= high[0]) & (top <= high[1]) & (right >= low[0]) & (bottom >= low[1])
+        rows = np.flatnonzero(inside)
+        return self._rows[rows[~np.isin(self.segments.owners[rows], ignoring)]]
 
 
 class Roadmap:
@@ -104,11 +132,11 @@ class Roadmaps(Cache):
         self.trees: LruCache[tuple[int, float, Point], Tree] = LruCache(
             _CORNERS_KEPT, lambda tree: len(tree.length) + _OVERHEAD
         )
-        self.owners: set[Entity] = set()
-        """The entities that have walls."""
         self._world = world
-        self._segments: Segments | None = None
-        self._layouts: dict[tuple[Entity, ...], Layout] = {}
+        self._fixed = self._solids = _WallRows(Segments([], []))
+        self._layouts: LruCache[tuple[tuple[Entity, ...], bytes], Layout] = LruCache(
+            _WALLS_KEPT, lambda layout: len(layout.walls) + _OVERHEAD
+        )
         self._roadmaps: LruCache[tuple[int, float], Roadmap] = LruCache(
             _WALLS_KEPT, lambda roadmap: len(roadmap) + 10 * _OVERHEAD
         )
@@ -119,30 +147,57 @@ class Roadmaps(Cache):
         return cls(world)
 
     def refresh(self) -> None:
-        """Catch up with the world's walls."""
-        segments = wall_segments(self._world)
-        if segments is not self._segments:
-            self._segments, self._layouts = segments, {}
-            self.owners = set(segments.owners.tolist())
+        """Catch up with the world's walls. Solids are kept apart, as they move often."""
+        if (fixed := wall_segments(self._world, solids=False)) is not self._fixed.segments:
+            self._fixed = _WallRows(fixed)
+            self._layouts.clear()
+        if (solids := wall_segments(self._world, walls=False)) is not self._solids.segments:
+            self._solids = _WallRows(solids)
+
+    def has_walls(self, entity: Entity) -> bool:
+        """Whether any wall is this entity's."""
+        return entity in self._fixed.owners or entity in self._solids.owners
+
+    def circles_round(self, solids: list[Entity]) -> tuple[Floats, Floats]:
+        """The centres and radii of circles that contain these solids."""
+        segments, boxes = self._solids.segments, []
+        for solid in solids:
+            if len(points := segments.ends[segments.owners == solid].reshape(-1, 2)):
+                boxes.append((points.min(axis=0), points.max(axis=0)))
+        low, high = np.array(boxes).reshape(-1, 2, 2).transpose(1, 0, 2)
+        return (low + high) / 2, np.sqrt(((high - low) ** 2).sum(axis=1)) / 2
 
     def layout(self, ignoring: tuple[Entity, ...]) -> Layout:
         """The walls, without those of some entities."""
-        assert self._segments is not None
-        if ignoring not in self._layouts:
-            self._layouts[ignoring] = _layout(self._segments, ignoring)
-        return self._layouts[ignoring]
+        solids = self._solids.without(ignoring)
+        ignoring = tuple(each for each in ignoring if each in self._fixed.owners)
+        return self._layouts.get(
+            (ignoring, solids.tobytes()),
+            lambda _: _layout(np.vstack((self._fixed.without(ignoring), solids))),
+        )
 
     def roadmap(self, radius: float, ignoring: tuple[Entity, ...] = ()) -> Roadmap | None:
         """The roadmap without the walls of some entities, or None if that leaves no walls."""
         layout = self.layout(ignoring)
-        if not len(layout.walls):
-            return None
-        return self._roadmaps.get((layout.checksum, radius), lambda _: self._build(layout, radius))
+        return self._roadmap_of(layout, radius) if len(layout.walls) else None
+
+    def local_roadmap(
+        self, radius: float, ignoring: tuple[Entity, ...], centre: Floats, reach: float
+    ) -> Roadmap:
+        """The roadmap of the walls in a square, with a fence round it that keeps paths inside."""
+        low, high = centre - reach, centre + reach
+        corners = np.array([low, (high[0], low[1]), high, (low[0], high[1])])
+        fence = np.column_stack((corners, np.roll(corners, -1, axis=0), np.zeros((4, 2))))
+        inside = (each.within(low, high, ignoring) for each in (self._fixed, self._solids))
+        return self._roadmap_of(_layout(np.vstack((fence, *inside))), radius)
 
     def expect(self, work: int) -> None:
         """Have the kernels compiled if `work` is large. They are compiled from 1,000 on."""
         if len(self.load) < min(work, _OVERHEAD):
             self.load = np.empty(min(work, _OVERHEAD), bool)
+
+    def _roadmap_of(self, layout: Layout, radius: float) -> Roadmap:
+        return self._roadmaps.get((layout.checksum, radius), lambda _: self._build(layout, radius))
 
     def _build(self, layout: Layout, radius: float) -> Roadmap:
         # Count the walls indexed in each second: a small map that keeps changing is much work too.
@@ -153,10 +208,7 @@ class Roadmaps(Cache):
         return Roadmap(layout, radius, self)
 
 
-def _layout(segments: Segments, ignoring: tuple[Entity, ...]) -> Layout:
-    walls: Floats = np.column_stack((segments.ends, segments.widths / 2, segments.one_way))
-    if ignoring:
-        walls = walls[~np.isin(segments.owners, ignoring)]
+def _layout(walls: Floats) -> Layout:
     walls = walls[np.lexsort(walls.T)] + 0.0  # adding 0 turns -0.0 into 0.0
     digest = blake2b(walls.tobytes(), digest_size=8).digest()
     return Layout(walls, int.from_bytes(digest, "little", signed=True))

@@ -2,14 +2,11 @@
 
 Each entity heads straight for a waypoint, which is part of the world's state. Choosing one is the
 costly step, so the entities take turns to do it, unless something has happened that cannot wait.
-
-A solid in motion is left out of the shared search, which would otherwise start afresh in every
-tick. An entity goes round it when it lies on the way to the next waypoint.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from math import dist, nan
+from math import nan
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,8 +15,9 @@ from engine import AutoResource, Batch, EngineError, Entity, Time, Without, Worl
 from plugins.collision import Collider, Solid
 from plugins.movement import Transform, Velocity
 from plugins.navigation.components import Navigate, as_point, check_speed
-from plugins.navigation.obstacles import SLOP, Floats, Ints
-from plugins.navigation.roadmap import Roadmap, Roadmaps
+from plugins.navigation.detours import find_detours
+from plugins.navigation.obstacles import Floats, Ints
+from plugins.navigation.roadmap import Roadmaps
 from plugins.navigation.search import GOAL
 from plugins.navigation.separation import keep_apart
 
@@ -76,31 +74,31 @@ def navigate(
         world.add(entity, Velocity())
     if not len(moving):
         return
-    notes, _, velocity = moving
+    plans, _, velocity = moving
     agents, span = _gather(moving, world), moving.span
-    step = notes.speed.whole[span] * time.dt
+    step = plans.speed.whole[span] * time.dt
     if not 0 <= step.min() <= step.max() < np.inf:
-        for speed in notes.speed:
+        for speed in plans.speed:
             check_speed(speed)
 
     roadmaps = world.resource(Roadmaps)
     roadmaps.expect(2 * len(step))
     roadmaps.refresh()
     in_motion = world.resource(SolidPoses).update(world)
-    due = _due(agents, notes, span, step, roadmaps.layout(in_motion).checksum, time)
+    due = _due(agents, plans, span, step, roadmaps.layout(in_motion).checksum, time)
     if len(due):
-        _plan(_Agents._make(field[due] for field in agents), notes, roadmaps, in_motion)
+        _plan(_Agents._make(field[due] for field in agents), plans, roadmaps, in_motion)
     # Without a collider to stop it at a wall, an entity keeps to the line that was checked.
-    follows = (notes._corner.whole[span] == _IN_SIGHT) & (agents.radius > 0)
-    dx = np.where(follows, agents.target_x, notes._way_x.whole[span]) - agents.x
-    dy = np.where(follows, agents.target_y, notes._way_y.whole[span]) - agents.y
+    follows = (plans._corner.whole[span] == _IN_SIGHT) & (agents.radius > 0)
+    dx = np.where(follows, agents.target_x, plans._way_x.whole[span]) - agents.x
+    dy = np.where(follows, agents.target_y, plans._way_y.whole[span]) - agents.y
     lost = np.isnan(dx + agents.target_x)
     dx[lost] = dy[lost] = 0
-    to_go = np.sqrt(dx * dx + dy * dy) + notes._beyond.whole[span]
+    to_go = np.sqrt(dx * dx + dy * dy) + plans._beyond.whole[span]
     dx, dy = _limited(dx, dy, step)
 
-    solid = np.flatnonzero(agents.radius) if not agents.radius.all() else slice(None)
-    if len(agents.radius[solid]) > 1:
+    sized = np.flatnonzero(agents.radius) if not agents.radius.all() else slice(None)
+    if len(agents.radius[sized]) > 1:
         fields: tuple[Any, ...] = (
             agents.x,
             agents.y,
@@ -111,8 +109,8 @@ def navigate(
             agents.crowd,
             to_go,
         )
-        moves = keep_apart(*(field[solid] for field in fields))
-        dx[solid], dy[solid] = _limited(*moves, step[solid])
+        moves = keep_apart(*(field[sized] for field in fields))
+        dx[sized], dy[sized] = _limited(*moves, step[sized])
     velocity.x, velocity.y = dx / time.dt, dy / time.dt
 
 
@@ -122,7 +120,7 @@ def _limited(dx: Floats, dy: Floats, limit: Floats) -> tuple[Floats, Floats]:
 
 
 def _gather(moving: Batch[Navigate, Transform, Velocity], world: World) -> _Agents:
-    notes, at, _ = moving
+    plans, at, _ = moving
     span, colliders = moving.span, world.batch(Collider, Navigate, Transform, Velocity)
     shape, radius = colliders[Collider], np.zeros(moving.rows[-1] + 1)
     if len(colliders):  # a box slides round any corner that the circle of its longer side clears
@@ -130,11 +128,11 @@ def _gather(moving: Batch[Navigate, Transform, Velocity], world: World) -> _Agen
             column.whole[colliders.span] for column in (shape.radius, shape.width, shape.height)
         )
         radius[colliders.span] = np.maximum(circle, np.maximum(width, height) / 2)
-    crowd = notes.target.whole[span]
-    targets = np.zeros(len(notes.target.values), np.int64)
+    crowd = plans.target.whole[span]
+    targets = np.zeros(len(plans.target.values), np.int64)
     places = np.zeros((2, len(targets)))
     for code in np.flatnonzero(np.bincount(crowd)).tolist():
-        targets[code], places[:, code] = _locate(notes.target.values[code], world)
+        targets[code], places[:, code] = _locate(plans.target.values[code], world)
     x, y = np.array(at.x), np.array(at.y)
     target = targets[crowd], places[0][crowd], places[1][crowd]
     return _Agents(moving.rows, moving.entities, x, y, radius[span], crowd, *target)
@@ -156,35 +154,35 @@ def _locate(target: Any, world: World) -> tuple[int, tuple[float, float]]:
 
 
 def _due(
-    agents: _Agents, notes: Any, span: slice | Ints, step: Floats, walls: int, time: Time
+    agents: _Agents, plans: Any, span: slice | Ints, step: Floats, walls: int, time: Time
 ) -> Ints:
     """Note where the targets are, and list the entities that must choose a waypoint now."""
     period = max(round(_REPLAN_SECONDS / time.dt), 1)
     x, y = agents.target_x, agents.target_y
-    moved = abs(x - notes._seen_x.whole[span]) + abs(y - notes._seen_y.whole[span])
+    moved = abs(x - plans._seen_x.whole[span]) + abs(y - plans._seen_y.whole[span])
     jumped = ~(moved <= _JUMP)
-    notes._seen_x.whole[span], notes._seen_y.whole[span] = x, y
+    plans._seen_x.whole[span], plans._seen_y.whole[span] = x, y
     # All who follow one target take its position in the same tick, so that they share a search.
     resampled = np.flatnonzero(jumped | (agents.target % period == time.tick % period))
     rows = agents.rows[resampled]
-    notes._goal_x.whole[rows], notes._goal_y.whole[rows] = x[resampled], y[resampled]
+    plans._goal_x.whole[rows], plans._goal_y.whole[rows] = x[resampled], y[resampled]
 
-    dx, dy = notes._way_x.whole[span] - agents.x, notes._way_y.whole[span] - agents.y
+    dx, dy = plans._way_x.whole[span] - agents.x, plans._way_y.whole[span] - agents.y
     due = dx * dx + dy * dy <= step * step
-    due |= jumped | (notes._walls.whole[span] != walls)
+    due |= jumped | (plans._walls.whole[span] != walls)
     due |= agents.entities % period == time.tick % period
-    notes._walls.whole[span] = walls
+    plans._walls.whole[span] = walls
     return np.flatnonzero(due & ~np.isnan(x))
 
 
-def _plan(agents: _Agents, notes: Any, roadmaps: Roadmaps, in_motion: tuple[Entity, ...]) -> None:
+def _plan(agents: _Agents, plans: Any, roadmaps: Roadmaps, in_motion: tuple[Entity, ...]) -> None:
     """Choose a waypoint for each of the agents."""
     places = np.column_stack((agents.x, agents.y))
     ways = np.column_stack((agents.target_x, agents.target_y, np.zeros(len(places))))
     corners = np.full(len(places), _IN_SIGHT)
     # Neither its own walls nor its target's are in an entity's way.
     ignored = [
-        np.array([each in roadmaps.owners for each in column.tolist()]) * column
+        np.array([roadmaps.has_walls(each) for each in column.tolist()]) * column
         for column in (agents.entities, agents.target)
     ]
     for (radius, *owners), group in _groups(agents.radius, *ignored):
@@ -192,35 +190,25 @@ def _plan(agents: _Agents, notes: Any, roadmaps: Roadmaps, in_motion: tuple[Enti
         if roadmap := roadmaps.roadmap(radius, ignoring + in_motion):
             hidden = group[~roadmap.are_clear(places[group], ways[group, :2], lenient=True)]
             rows = agents.rows[hidden]
-            for (x, y), part in _groups(notes._goal_x.whole[rows], notes._goal_y.whole[rows]):
-                chosen = np.maximum(notes._corner.whole[rows[part]], GOAL)
+            for (x, y), part in _groups(plans._goal_x.whole[rows], plans._goal_y.whole[rows]):
+                chosen = np.maximum(plans._corner.whole[rows[part]], GOAL)
                 ways[hidden[part]] = roadmap.waypoints(places[hidden[part]], chosen, (x, y))
                 corners[hidden[part]] = chosen
-        if in_motion and (roadmap := roadmaps.roadmap(radius, ignoring)):
-            _make_detours(roadmap, group[~np.isnan(ways[group, 0])], places, ways, corners)
-    notes._corner.whole[agents.rows] = corners
-    for column, values in zip((notes._way_x, notes._way_y, notes._beyond), ways.T, strict=True):
+        if in_motion:
+            going = group[~np.isnan(ways[group, 0])]
+            blocked, detours = find_detours(
+                roadmaps, in_motion, ignoring, radius, places[going], ways[going]
+            )
+            ways[going[blocked]] = detours
+            corners[going[blocked]] = np.maximum(corners[going[blocked]], GOAL)
+    plans._corner.whole[agents.rows] = corners
+    for column, values in zip((plans._way_x, plans._way_y, plans._beyond), ways.T, strict=True):
         column.whole[agents.rows] = values
-
-
-def _make_detours(
-    roadmap: Roadmap, group: Ints, places: Floats, ways: Floats, corners: Ints
-) -> None:
-    """Put a nearer waypoint in place of each that this roadmap has a wall in front of."""
-    for number in group[~roadmap.are_clear(places[group], ways[group, :2], lenient=True)].tolist():
-        (x, y), (way_x, way_y) = places[number].tolist(), ways[number, :2].tolist()
-        if (route := roadmap.route((x, y), (way_x, way_y))) is not None:
-            ahead = [point for point in route[:2, :2].tolist() if dist(point, (x, y)) > SLOP]
-            if ahead:  # else it stands on the last corner, and the way on is as good as clear
-                ways[number] = *ahead[0], ways[number, 2] + dist(ahead[0], (way_x, way_y))
-                corners[number] = max(corners[number], GOAL)
 
 
 def _groups(*columns: Floats | Ints) -> Iterator[tuple[tuple[Any, ...], Ints]]:
     """Each distinct row of the columns, with the positions at which it occurs."""
-    if len(columns[0]) and all(
-        column.min() == column.max() for column in columns
-    ):  # the usual case
+    if len(columns[0]) and all(column.min() == column.max() for column in columns):
         return iter([(tuple(column[0].item() for column in columns), np.arange(len(columns[0])))])
     positions: dict[tuple[Any, ...], list[int]] = {}
     for position, key in enumerate(zip(*(column.tolist() for column in columns), strict=True)):

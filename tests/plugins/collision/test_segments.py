@@ -49,6 +49,7 @@ def test_wall_segments_lists_every_wall_and_is_the_same_object_until_one_changes
     assert everything.ends.tolist() == [[0, 1, 2, 3], [-1, -1, 1, -1], [5, 6, 7, 8]]
     assert everything.owners.tolist() == [wall, solid, 99]
     assert (everything.widths.tolist(), everything.one_way.tolist()) == ([4, 0, 0], [0, 1, 0])
+    assert wall_segments(world, walls=False).owners.tolist() == [solid]
     arena.circle((50, 50))
     arena.restore(arena.snapshot())
     arena.step()

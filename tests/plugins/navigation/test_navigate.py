@@ -121,6 +121,26 @@ def test_it_goes_round_a_solid_that_keeps_moving(game, radius):
     assert place(game, walker) == pytest.approx((200, 0)) and highest < -97
 
 
+def test_a_detour_takes_the_side_that_the_walls_leave_open(game):
+    spawn_walls(game.world, [(-900, -24, 900, -24)])
+    game.world.spawn(Transform(400, 0), Velocity(3, 0), Solid.box(20, 40))
+    walker = game.world.spawn(Transform(0, -8), Collider(6), Navigate((800, -8), 600))
+    game.step(86)
+    assert place(game, walker) == pytest.approx((800, -8))
+
+
+def test_a_moving_solid_has_only_the_walls_near_it_indexed_again(game, monkeypatch):
+    spawn_walls(game.world, [(x, 900, x + 5, 900) for x in range(0, 1000, 10)])
+    game.world.spawn(Transform(60, 0), Velocity(0, 2), Solid.box(20, 60))
+    walker = game.world.spawn(Transform(), Collider(6), Navigate((120, 0), 240))
+    game.step(2)
+    sizes, index = set(), roadmap.index_walls
+    monkeypatch.setattr(roadmap, "index_walls", lambda walls: sizes.add(len(walls)) or index(walls))
+    game.step(45)
+    assert place(game, walker) == pytest.approx((120, 0))
+    assert sizes == {4 + 4}  # the solid, and the fence round it
+
+
 def test_a_crowd_from_one_point_passes_a_door_and_keeps_apart(game):
     spawn_walls(game.world, [(100, -500, 100, -9), (100, 9, 100, 500)])
     crowd = [
