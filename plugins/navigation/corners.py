@@ -21,6 +21,7 @@ from plugins.navigation.obstacles import (
     Obstacles,
     enumerate_runs,
     nearby_walls,
+    run_starts,
 )
 
 MARGIN = 0.002
@@ -60,9 +61,9 @@ def find_corners(grid: Obstacles) -> Corners:
     arcs = _split_at_gaps(_exposed_arcs(grid.walls), grid)
     arcs = arcs.divided(np.ceil(arcs.sweep / (pi / 2) - _ROUNDING).astype(np.int64))
     tables = []
-    for _ in range(_HALVINGS):  # a part of an arc may be free although its corner is not
+    for _halving in range(_HALVINGS):  # a part of an arc may be free although its corner is not
         points = mitre(*arcs)
-        point, walls, _towards = nearby_walls(grid, points, np.full(len(points), -SLOP / 2))
+        point, walls, _ = nearby_walls(grid, points, np.full(len(points), -SLOP / 2))
         free = np.ones(len(points), bool)
         free[point[walls[:, ONE_WAY] == 0]] = False
         normals = _direction(arcs.start), _direction(arcs.start + arcs.sweep)
@@ -74,7 +75,7 @@ def find_corners(grid: Obstacles) -> Corners:
     column, row = ((table[:, :CENTRE_X] - (grid.left, grid.top)) / grid.size).astype(np.int64).T
     cell = column * grid.rows + row
     order = np.argsort(cell, kind="stable")
-    return Corners(table[order], np.searchsorted(cell[order], np.arange(len(grid.starts))))
+    return Corners(table[order], run_starts(cell, len(grid.starts) - 1))
 
 
 def mitre(centre: Floats, radius: Floats, start: Floats, sweep: Floats) -> Floats:

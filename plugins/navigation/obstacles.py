@@ -40,25 +40,26 @@ class Obstacles(NamedTuple):
 
 def index_walls(walls: Floats) -> Obstacles:
     """Put each wall in every cell that it reaches, with about as many cells as walls."""
-    ends, reach = walls[:, :REACH].reshape(-1, 2, 2), walls[:, REACH]
-    low = (ends.min(axis=1) - 2 * reach[:, None]).min(axis=0)
-    span = (ends.max(axis=1) + 2 * reach[:, None]).max(axis=0) - low
+    x1, y1, x2, y2, reach, _ = walls.T.copy()
+    left, top = (float((np.minimum(a, b) - 2 * reach).min()) for a, b in ((x1, x2), (y1, y2)))
+    width = float((np.maximum(x1, x2) + 2 * reach).max()) - left
+    height = float((np.maximum(y1, y2) + 2 * reach).max()) - top
     cells = max(len(walls), _MIN_CELLS)
-    size = float(max(sqrt(span.prod() / cells), span.max() / cells, 2 * reach.mean()))
-    left, top = (low - size).tolist()  # an empty cell on every side
-    columns, rows = (int(each / size) + 3 for each in span)
+    size = max(sqrt(width * height / cells), max(width, height) / cells, 2 * float(reach.mean()))
+    left, top = left - size, top - size  # an empty cell on every side
+    columns, rows = int(width / size) + 3, int(height / size) + 3
     grid = Obstacles(walls, left, top, size, columns, rows, np.zeros(0, int), np.zeros(0, int))
 
     # Pieces no longer than a cell keep a diagonal wall out of most of its bounding box.
-    along = ends[:, 1] - ends[:, 0]
-    pieces = (abs(along).max(axis=1) / size).astype(np.int64) + 1
+    pieces = (np.maximum(abs(x2 - x1), abs(y2 - y1)) / size).astype(np.int64) + 1
     wall, piece = enumerate_runs(pieces)
-    half = along[wall] / (2 * pieces[wall, None])
-    centres = ends[wall, 0] + (2 * piece[:, None] + 1) * half
-    box, cell = _cells_of_boxes(grid, centres, abs(half) + reach[wall, None] + size * 1e-6)
+    half_x, half_y = ((along / (2 * pieces))[wall] for along in (x2 - x1, y2 - y1))
+    x, y = x1[wall] + (2 * piece + 1) * half_x, y1[wall] + (2 * piece + 1) * half_y
+    pad = reach[wall] + size * 1e-6
+    box, cell = _cells_of_boxes(grid, x, y, abs(half_x) + pad, abs(half_y) + pad)
     pairs = np.sort(cell * len(walls) + wall[box])
     cell, members = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], len(walls))
-    starts = np.searchsorted(cell, np.arange(columns * rows + 1))
+    starts = run_starts(cell, columns * rows)
     return grid._replace(starts=starts, members=members)
 
 
@@ -68,15 +69,25 @@ def enumerate_runs(counts: Ints) -> tuple[Ints, Ints]:
     return owner, np.arange(len(owner)) - (np.cumsum(counts) - counts)[owner]
 
 
-def _cells_of_boxes(grid: Obstacles, centres: Floats, halves: Floats) -> tuple[Ints, Ints]:
-    """Every pair of a box and a cell that it overlaps."""
-    origin, last = (grid.left, grid.top), (grid.columns - 1, grid.rows - 1)
-    low = ((centres - halves - origin) / grid.size).clip(0, last).astype(np.int64)
-    high = ((centres + halves - origin) / grid.size).clip(0, last).astype(np.int64)
-    counts = high - low + 1
-    box, number = enumerate_runs(counts.prod(axis=1))
-    column, row = np.divmod(number, counts[box, 1])
-    return box, (low[box, 0] + column) * grid.rows + low[box, 1] + row
+def run_starts(numbers: Ints, count: int) -> Ints:
+    """Where each number below `count` begins once `numbers` are sorted, and then their end."""
+    return np.append(0, np.bincount(numbers, minlength=count).cumsum())
+
+
+def _cells_of_boxes(
+    grid: Obstacles, x: Floats, y: Floats, across: Floats, down: Floats
+) -> tuple[Ints, Ints]:
+    """Every pair of a box and a cell that it overlaps. `across` and `down` are half its sides."""
+
+    def cells(places: Floats, origin: float, count: int) -> Ints:
+        return ((places - origin) / grid.size).clip(0, count - 1).astype(np.int64)
+
+    left, right = (cells(side, grid.left, grid.columns) for side in (x - across, x + across))
+    top, bottom = (cells(side, grid.top, grid.rows) for side in (y - down, y + down))
+    box, column = enumerate_runs(right - left + 1)
+    firsts = (left[box] + column) * grid.rows + top[box]
+    strip, row = enumerate_runs((bottom - top + 1)[box])
+    return box[strip], firsts[strip] + row
 
 
 def nearby_walls(grid: Obstacles, points: Floats, within: Floats) -> tuple[Ints, Floats, Floats]:
@@ -84,14 +95,16 @@ def nearby_walls(grid: Obstacles, points: Floats, within: Floats) -> tuple[Ints,
 
     Returns the point's number, the wall, and the vector from the point to the wall's centre line.
     """
-    point, cell = _cells_of_boxes(grid, points, within[:, None])
+    x, y = points.T.copy()
+    point, cell = _cells_of_boxes(grid, x, y, within, within)
     visit, number = enumerate_runs(grid.starts[cell + 1] - grid.starts[cell])
-    point, walls = point[visit], grid.walls[grid.members[grid.starts[cell[visit]] + number]]
-    first, along = walls[:, :X2] - points[point], walls[:, X2:REACH] - walls[:, :X2]
-    share = -(first * along).sum(axis=1) / np.maximum((along * along).sum(axis=1), 1e-300)
-    towards = first + share.clip(0, 1)[:, None] * along
-    near = np.hypot(*towards.T) - walls[:, REACH] < within[point]
-    return point[near], walls[near], towards[near]
+    point, wall = point[visit], grid.members[grid.starts[cell][visit] + number]
+    x1, y1, x2, y2, reach, _ = grid.walls.T.copy()
+    dx, dy, ex, ey = x1[wall] - x[point], y1[wall] - y[point], (x2 - x1)[wall], (y2 - y1)[wall]
+    share = (-(dx * ex + dy * ey) / np.maximum(ex * ex + ey * ey, 1e-300)).clip(0, 1)
+    dx, dy = dx + share * ex, dy + share * ey
+    near = np.flatnonzero(np.sqrt(dx * dx + dy * dy) - reach[wall] < within[point])
+    return point[near], grid.walls.take(wall[near], axis=0), np.column_stack((dx[near], dy[near]))
 
 
 def is_clear(grid: Obstacles, ax: float, ay: float, bx: float, by: float, lenient: bool) -> bool:

@@ -28,7 +28,7 @@ UNKNOWN = -1
 """In `Links.spans`: a list that has not been made yet."""
 
 _LARGE = 1000
-_GREED = 1.005  # weighted A*: at most 0.5% longer, and far fewer corners to try on open maps
+_GREED = 1.015  # weighted A*: at most 1.5% longer, and far fewer corners to try on open maps
 
 
 class Links(NamedTuple):
