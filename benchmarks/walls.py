@@ -8,7 +8,7 @@ from random import Random
 
 import pymunk
 
-from benchmarks.harness import Row, at_most, faster, in_turn, scaling
+from benchmarks.harness import Row, at_most, faster, faster_when_cold, in_turn, scaling
 from engine import App, Events, Stage
 from plugins import collision, physics
 from plugins.collision import Collider, Response, Touch, Wall, WallHit
@@ -174,6 +174,7 @@ def measure() -> Iterator[Row]:
         our_circles(usual), our_circles(usual, reading=True), pymunk_circles(usual), rounds=30
     )
     yield faster(f"{work}, 2,000 walls", ours, theirs, 5)
+    yield faster_when_cold(f"{work}, 2,000 walls", our_circles(usual), pymunk_circles(usual), 5)
     yield faster(f"{work}, with every `WallHit` read", read, theirs)
     for name, scene in awkward_scenes():
         ours, theirs = in_turn(our_circles(scene), pymunk_circles(scene))
