@@ -31,15 +31,15 @@ def remember_positions(everything: Batch[Transform], canvas: Canvas) -> None:
 
 def drawn(batch: Batch[*tuple[Any, ...]], canvas: Canvas) -> tuple[Floats, Floats, Floats]:
     """New arrays of the x, y and angle to draw at, for a batch that includes `Transform`."""
-    at = batch[Transform]
-    x, y, angle = np.array(at.x), np.array(at.y), np.array(at.angle)
+    at, rows = batch[Transform], batch.span
+    x, y, angle = (np.array(column.whole[rows]) for column in (at.x, at.y, at.angle))
     if canvas.live and canvas.alpha < 1:
-        back_x = at._old_x - x
-        jumped = np.isnan(back_x)
-        back_x[jumped] = 0
-        back = np.where(jumped, 0, 1 - canvas.alpha)
-        turn = at._old_angle - angle
-        x += back * back_x
-        y += back * (at._old_y - y)
-        angle += back * (turn - 360 * np.rint(turn / 360))  # the short way round
+        back_x, back_y = at._old_x.whole[rows] - x, at._old_y.whole[rows] - y
+        turn = at._old_angle.whole[rows] - angle
+        turn -= 360 * np.rint(turn * (1 / 360))  # the short way round
+        jumped = np.isnan(back_x).nonzero()[0]
+        for values, back in ((x, back_x), (y, back_y), (angle, turn)):
+            back[jumped] = 0
+            back *= 1 - canvas.alpha
+            values += back
     return x, y, angle
