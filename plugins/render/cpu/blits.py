@@ -25,7 +25,7 @@ COPY = 3
 
 _BLEND_FLAGS = pygame.BLEND_PREMULTIPLIED, pygame.BLEND_RGB_ADD, pygame.BLEND_RGB_MULT, 0
 _CROWD = 3000
-_BAND_BYTES = 2**18
+_BAND_BYTES = 2**20
 """A crowd is drawn a band of the screen at a time, which then stays in the processor's cache."""
 
 
