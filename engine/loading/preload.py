@@ -97,7 +97,7 @@ class Preloader(Transient):
         self._early_modules: set[str] | None = None
 
     def load(self, app: App) -> None:
-        """Import and compile now what would else be during play."""
+        """Import and compile now what would otherwise interrupt play."""
         if folder := app.world.resource(Outside).user_folder:
             self._file = folder / FILE_NAME
         # `engine build` leaves what the author's runs needed beside the bundled assets.
@@ -113,9 +113,7 @@ class Preloader(Transient):
 
     def rehearse(self, app: App) -> bool:
         """Have the kernels learn their signatures, if the app has a `WarmUp`. Returns whether."""
-        try:
-            warm_up = app.world.resource(WarmUp)
-        except EngineError:
+        if (warm_up := app.world.data.resources.by_kind.get(WarmUp)) is None:
             return False
         token = rehearsing.set(True)
         try:
@@ -148,7 +146,7 @@ class Preloader(Transient):
         self._early_modules = set(sys.modules)
 
     def save(self) -> None:
-        """Remember what has been needed so far, if that is news."""
+        """Remember what has been needed so far, if that has changed."""
         needs = self._needs
         is_large = any_kernel_was_large() or needs.large.get(self._options, False)
         if is_large or needs.large:

@@ -9,7 +9,6 @@ from typing import Protocol
 
 import pygame
 
-from engine.errors import EngineError
 from engine.kernels.waiting import progress_screen
 from engine.loading.preload import Preloader
 from engine.resources.window import Window
@@ -23,7 +22,7 @@ _SAVE_SECONDS = 10
 """How often what the game needs is written down, in case it is killed."""
 
 
-class Display(Protocol):
+class Presenter(Protocol):
     """What this needs of the window's loop."""
 
     app: App
@@ -33,7 +32,7 @@ class Display(Protocol):
 
 
 @contextmanager
-def loading_screen(loop: Display) -> Iterator[None]:
+def loading_screen(loop: Presenter) -> Iterator[None]:
     """Preload what the game needs. Inside the block, any wait for the compiler shows progress."""
     token = progress_screen.set(_ProgressScreen(loop).show)
     try:
@@ -45,22 +44,19 @@ def loading_screen(loop: Display) -> Iterator[None]:
 
 @contextmanager
 def _preloading(app: App) -> Iterator[None]:
-    try:
-        preloader = app.world.resource(Preloader)
-    except EngineError:  # an app that was put together by hand
-        preloader = None
-    if preloader is None:
+    preloader = app.world.data.resources.by_kind.get(Preloader)
+    if preloader is None:  # an app that was put together by hand
         yield
         return
     preloader.load(app)
-    app.observers.append(_Notes(preloader))
+    app.observers.append(_PreloadObserver(preloader))
     try:
         yield
     finally:
         preloader.save()
 
 
-class _Notes(Observer):
+class _PreloadObserver(Observer):
     """Tells the preloader when play begins, and has it save now and then."""
 
     def __init__(self, preloader: Preloader) -> None:
@@ -78,7 +74,7 @@ class _Notes(Observer):
 
 
 class _ProgressScreen:
-    def __init__(self, loop: Display) -> None:
+    def __init__(self, loop: Presenter) -> None:
         self._loop = loop
         self._began: float | None = None
 

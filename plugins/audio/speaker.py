@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from pygame.mixer import Sound
 
 CHANNELS = 32
-_ROLLBACK_SLIP = 8
+_ROLLBACK_TOLERANCE = 8
 """Ticks by which a rollback may move a sound that is still the same sound."""
 
 
@@ -50,7 +50,7 @@ class Speaker(AutoResource, Transient):
 
     def is_new(self, request: object, *, tick: int, rerunning: bool) -> bool:
         """Whether to act on a request. A rollback repeats most, but reveals other players' too."""
-        nearby = (each for then, each in self._heard if abs(then - tick) <= _ROLLBACK_SLIP)
+        nearby = (each for then, each in self._heard if abs(then - tick) <= _ROLLBACK_TOLERANCE)
         if rerunning and request in nearby:
             return False
         self._heard.append((tick, request))

@@ -50,7 +50,7 @@ class Particles(AutoResource):
         """Keep the time from before the tick, to draw between the two."""
         self._old_clock = self._clock
 
-    def advance(self, bursts: list[Burst], seconds: float, rng: Rng) -> None:
+    def emit_and_age(self, bursts: list[Burst], seconds: float, rng: Rng) -> None:
         """Add the particles of these bursts, then age all by `seconds`."""
         columns = self._columns
         if bursts:
@@ -66,7 +66,7 @@ class Particles(AutoResource):
                 values.flags.writeable = False
             self._columns = columns
 
-    def draw(self, pen: Pen, alpha: float) -> None:
+    def draw_with(self, pen: Pen, alpha: float) -> None:
         """Draw them as they are `alpha` of the way through the latest tick."""
         now = self._clock - (1 - alpha) * (self._clock - self._old_clock)
         columns, hud = self._columns, self._columns["hud"] > 0
@@ -83,13 +83,13 @@ def remember_clock(particles: Particles) -> None:
 
 def emit_particles(bursts: Events[Burst], particles: Particles, time: Time, rng: Rng) -> None:
     """Add the particles of each `Burst`, and age them all by a tick."""
-    particles.advance(list(bursts), time.dt, rng)
+    particles.emit_and_age(list(bursts), time.dt, rng)
 
 
 def draw_particles(particles: Particles, canvas: Canvas, pen: Pen) -> None:
     """Draw each particle where its age has brought it."""
     if particles:
-        particles.draw(pen, canvas.alpha)
+        particles.draw_with(pen, canvas.alpha)
 
 
 def _emitted(bursts: list[Burst], now: float, rng: Rng) -> Columns:

@@ -100,7 +100,7 @@ class Animation:
         if restart or clip != self.clip:
             self.clip, self.played, self._finished = clip, 0, False
 
-    def advance(self, sprite: Sprite, files: FrameFiles, dt: float) -> bool:
+    def step_sprite(self, sprite: Sprite, files: FrameFiles, dt: float) -> bool:
         """Move on by `dt` seconds and set the sprite's frame. Returns whether that ended it."""
         if not 0 <= self.speed < inf:
             raise EngineError(f"an Animation's speed is {self.speed}; give 0 or more")
@@ -181,7 +181,7 @@ def animate(
     dt = time.dt
     for entity, animation, sprite in animated:
         clip = animation.clip
-        if animation.advance(sprite, files, dt):
+        if animation.step_sprite(sprite, files, dt):
             ended.send(AnimationEnded(entity, clip))
 
 

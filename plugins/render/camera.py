@@ -19,6 +19,7 @@ from engine import (
     World,
 )
 from plugins.movement import Transform, teleported
+from plugins.render.components import is_pair
 
 Point: TypeAlias = tuple[float, float]
 
@@ -163,18 +164,14 @@ def check(camera: Camera) -> None:
     """Refuse a camera that nothing can be seen through."""
     if not (0 < camera.zoom < inf and abs(camera.x) + abs(camera.y) + abs(camera.angle) < inf):
         raise EngineError(f"nothing can be seen by {camera}; give it numbers, and a zoom above 0")
-    if not _is_pair(camera.dead_zone) or not all(0 <= side < inf for side in camera.dead_zone):
+    if not is_pair(camera.dead_zone) or not all(0 <= side < inf for side in camera.dead_zone):
         raise EngineError(f"a Camera's dead_zone is {camera.dead_zone!r}; give (width, height)")
     bounds = camera.bounds
     if bounds is not None and not (isinstance(bounds, Sized) and len(bounds) == 4):
         raise EngineError(f"a Camera's bounds are {bounds!r}; give (left, top, right, bottom)")
     zooms = camera.zoom_range
-    if zooms is not None and not (_is_pair(zooms) and 0 < zooms[0] <= zooms[1] < inf):
+    if zooms is not None and not (is_pair(zooms) and 0 < zooms[0] <= zooms[1] < inf):
         raise EngineError(f"a Camera's zoom_range is {zooms!r}; give (least, most), as (0.5, 1)")
-
-
-def _is_pair(value: object) -> bool:
-    return isinstance(value, tuple | list) and len(value) == 2
 
 
 def _shared_camera(camera: Camera | None) -> Camera | None:

@@ -61,7 +61,7 @@ class Sprite:
         rgba(self.tint)
         checked_anchor(self.anchor)
         if self.grid != (1, 1) and (
-            not _is_pair(self.grid) or any(count < 1 or count % 1 for count in self.grid)
+            not is_pair(self.grid) or any(count < 1 or count % 1 for count in self.grid)
         ):
             raise EngineError(f"a Sprite's grid is {self.grid!r}; give (columns, rows), as (8, 1)")
         if self.blend != "normal":
@@ -195,7 +195,7 @@ class Text:
     def __post_init__(self) -> None:
         rgba(self.color)
         checked_anchor(self.anchor or (0, 0))
-        if not _is_pair(self.at):
+        if not is_pair(self.at):
             raise EngineError(f"a Text is at {self.at!r}; write Text('Hi', at=(x, y), size=24)")
 
 
@@ -221,20 +221,21 @@ def blend_index(blend: str) -> int:
     return BLENDS.index(blend)
 
 
-def _is_pair(value: Any) -> bool:
+def is_pair(value: Any) -> bool:
+    """Whether it holds two items, and is no string."""
     return hasattr(value, "__len__") and not isinstance(value, str) and len(value) == 2
 
 
 def checked_points(points: Iterable[Sequence[float]]) -> tuple[tuple[float, float], ...]:
     """The corners of a polygon."""
     corners = list(points)
-    if len(corners) < 3 or not all(map(_is_pair, corners)):
+    if len(corners) < 3 or not all(map(is_pair, corners)):
         raise EngineError(f"a Polygon needs three or more (x, y) points, not {corners}")
     return tuple((float(x), float(y)) for x, y in corners)
 
 
 def checked_anchor(anchor: tuple[float, float]) -> tuple[float, float]:
-    if not _is_pair(anchor):
+    if not is_pair(anchor):
         raise EngineError(
             f"the anchor is {anchor!r}; give two fractions, such as (0, 0) for the top left "
             "or (0.5, 0.5) for the middle"

@@ -1,5 +1,7 @@
 """The system clipboard, reached through `Outside` so that a replay has what was pasted."""
 
+import pygame
+
 from engine import Outside
 
 MAX_CHARACTERS = 2**20
@@ -16,13 +18,9 @@ def write_clipboard(outside: Outside, text: str) -> None:
 
 
 def _get_text() -> str:
-    import pygame
-
     return pygame.scrap.get_text().strip()[:MAX_CHARACTERS] if pygame.display.get_init() else ""
 
 
 def _put_text(text: str) -> None:
-    import pygame
-
     if pygame.display.get_init():
         pygame.scrap.put_text(text.replace("\0", "").encode(errors="replace").decode())

@@ -119,7 +119,7 @@ def scrollbar_parts(listing: ListBox, box: Box, scale: float) -> tuple[Box, Box]
 def locate(world: World, name: str, item: object = None) -> tuple[float, float]:
     """Where to click: the middle of the widget `name`, in the newest menu that shows one.
 
-    With `item`, the middle of that item of a `ListBox`.
+    With `item`, the middle of that item of the file browser's list.
     """
     layouts = [lay_out(menu, world.resource(Window)) for menu in world.query(Menu)]
     found = {w.name: (w, box, layout.scale) for layout in layouts for w, box in layout.cells}

@@ -55,7 +55,7 @@ def operate_menus(
         reset(memory, keys)
         return
     active = [
-        _Active(world, outside, entity, menu, lay_out(menu, window), theme)
+        _ActiveMenu(world, outside, entity, menu, lay_out(menu, window), theme)
         for entity, menu in unblocked(menus)
     ]
     if any(each.capture_key(keys) for each in active):
@@ -71,7 +71,7 @@ def operate_menus(
         keyed.use_keys(commands, keys)
 
 
-class _Active(NamedTuple):
+class _ActiveMenu(NamedTuple):
     """A menu that takes input in this tick, with its layout."""
 
     world: World
@@ -148,7 +148,7 @@ class _Active(NamedTuple):
                 if keys.pressed_at("mouse_left")[0] >= track.x - 12 * scale:  # not on the caption
                     part = (x - track.x) / max(track.width, 1)
                     value = control.low + part * (control.high - control.low)
-                    self._set(control, control.nearest(value))
+                    self._set(control, control.snapped(value))
             elif isinstance(control, ListBox) and (bar := scrollbar_parts(control, box, scale)):
                 track, thumb = bar
                 if keys.pressed("mouse_left"):
@@ -178,7 +178,7 @@ class _Active(NamedTuple):
             case Choice(), "left" | "right":
                 self.use(control, step)
             case Slider() as slider, "left" | "right":
-                if self._set(slider, slider.nearest(slider.value + step * slider.step)):
+                if self._set(slider, slider.snapped(slider.value + step * slider.step)):
                     self._play_sound()
             case Slider() as slider, "home" | "end":
                 self._set(slider, slider.low if command == "home" else slider.high)
@@ -221,7 +221,7 @@ class _Active(NamedTuple):
             self.world.send(PlaySound(self.theme.sound))
 
 
-def _use_mouse(active: list[_Active], memory: MenuInput, keys: Input, now: float) -> bool:
+def _use_mouse(active: list[_ActiveMenu], memory: MenuInput, keys: Input, now: float) -> bool:
     """Hover, click, drag and scroll. Returns whether a menu has the mouse."""
     moved, memory.mouse = memory.mouse not in (None, keys.mouse), keys.mouse
     down, up = keys.pressed("mouse_left"), keys.released("mouse_left")
@@ -276,7 +276,7 @@ def _is_stray_double_click(memory: MenuInput, now: float, seconds: float) -> boo
     return near and now - when < seconds and control != memory.hovered
 
 
-def _use_shortcut(active: list[_Active], keys: Input, *, typing: bool) -> bool:
+def _use_shortcut(active: list[_ActiveMenu], keys: Input, *, typing: bool) -> bool:
     """Press the button whose `keys` went down: that with the longest chord, or else the first."""
     for each in active:
         matches = [

@@ -154,11 +154,11 @@ class Slider(Control):
         self.step = self.step or (self.high - self.low) / 20
 
     @property
-    def fraction(self) -> float:
+    def filled_part(self) -> float:
         """How far along the value is, from 0 to 1."""
         return min(max((self.value - self.low) / (self.high - self.low), 0), 1)
 
-    def nearest(self, value: float) -> float:
+    def snapped(self, value: float) -> float:
         """The nearest value that the player can pick. Whole `low` and `step` give an `int`."""
         stepped = self.low + round((value - self.low) / self.step) * self.step
         stepped = min(max(round(stepped, 12), self.low), self.high)

@@ -10,6 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from engine import EngineError
+
 from ..levels import Level
 
 NAMES = "Warm-up", "Slalom", "Citadel", "Honeycomb", "Rings"
@@ -42,6 +44,8 @@ class Play:
 @cache
 def bundled(name: str) -> Level:
     """One of `NAMES`. These files are part of the game, so they need no `Outside` and no checks."""
+    if name not in NAMES:  # a profile can name any
+        raise EngineError(f"there is no level called {name!r}")
     fields = json.loads((_FOLDER / f"{name.lower()}.json").read_bytes())
     del fields["version"]
     return Level(**{name: _with_tuples(value) for name, value in fields.items()})

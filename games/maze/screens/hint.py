@@ -18,6 +18,7 @@ from .session import LevelChanged, Session
 
 ORANGE = (255, 150, 30)
 REFRESH_SECONDS = 0.1
+NO_GOAL = "There is no goal yet. To add one, set Place to Goals and click."
 GOALS_TRIED = 8
 """The nearest in a straight line."""
 
@@ -56,9 +57,7 @@ def update_hint(
         hint.path, hint.key = _way_out((at.x, at.y), level, world), session.key
         if not hint.path:
             hint.shown = False
-            world.send(
-                Notice("There is no way to a goal" if level.goals else "There is no goal yet")
-            )
+            world.send(Notice("There is no way to a goal" if level.goals else NO_GOAL))
 
 
 def _way_out(start: Point, level: Level, world: World) -> tuple[Point, ...]:

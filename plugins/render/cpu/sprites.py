@@ -27,7 +27,7 @@ _BY_WIDTH, _BY_HEIGHT = 0x2545F4914F6CDD1D, 0x5851F42D4C957F2D
 """Odd numbers that mix a picture's size into its key."""
 
 
-class _Looks:
+class _ZoomedStyles:
     """What follows from a batch's styles at one zoom, with a row for each sprite."""
 
     def __init__(self, styles: SpriteStyles, view: ViewTransform) -> None:
@@ -106,59 +106,59 @@ class SpriteRenderer:
         self._parts: _Parts = {}
         self._parts_before: _Parts = {}
         """Parts of large sprites seldom serve again, so only those of the last frame are kept."""
-        self._looks: dict[SpriteStyles, _Looks] = {}
-        self._before: dict[SpriteStyles, _Looks] = {}
+        self._zoomed: dict[SpriteStyles, _ZoomedStyles] = {}
+        self._before: dict[SpriteStyles, _ZoomedStyles] = {}
 
     def blits(self, batches: list[Sprites], view: ViewTransform, *, keep: bool) -> list[Blits]:
         """For each batch, those that show. With `keep`, they add to the latest frame."""
         if not keep:
-            self._before, self._looks = self._looks, {}
+            self._before, self._zoomed = self._zoomed, {}
             self._parts_before, self._parts = self._parts, {}
         for batch in batches:
-            looks = self._before.get(batch.styles)
-            if looks is None or looks.basis != _basis(view):
-                looks = _Looks(batch.styles, view)
-            self._looks[batch.styles] = looks
-        return [self._blits_of(batch, self._looks[batch.styles], view) for batch in batches]
+            zoomed = self._before.get(batch.styles)
+            if zoomed is None or zoomed.basis != _basis(view):
+                zoomed = _ZoomedStyles(batch.styles, view)
+            self._zoomed[batch.styles] = zoomed
+        return [self._blits_of(batch, self._zoomed[batch.styles], view) for batch in batches]
 
-    def _blits_of(self, batch: Sprites, looks: _Looks, view: ViewTransform) -> Blits:
+    def _blits_of(self, batch: Sprites, zoomed: _ZoomedStyles, view: ViewTransform) -> Blits:
         if len(batch.x) > _FEW:
-            return self._new_blits(batch, looks, view)
+            return self._new_blits(batch, zoomed, view)
         places = view, *(column.tobytes() for column in batch[1:])
-        if places != looks.latest[0]:
-            looks.latest = places, self._new_blits(batch, looks, view)
-        return looks.latest[1]
+        if places != zoomed.latest[0]:
+            zoomed.latest = places, self._new_blits(batch, zoomed, view)
+        return zoomed.latest[1]
 
-    def _new_blits(self, batch: Sprites, looks: _Looks, view: ViewTransform) -> Blits:
-        poses = self._poses(batch, looks, view)
+    def _new_blits(self, batch: Sprites, zoomed: _ZoomedStyles, view: ViewTransform) -> Blits:
+        poses = self._poses(batch, zoomed, view)
         if poses is None:
             return NOTHING
-        if not (partial := looks.partial[poses.row]).any():
-            return self._whole(looks, poses)
-        parts = [self._part(looks, poses, i, view) for i in partial.nonzero()[0].tolist()]
+        if not (partial := zoomed.partial[poses.row]).any():
+            return self._whole(zoomed, poses)
+        parts = [self._part(zoomed, poses, i, view) for i in partial.nonzero()[0].tolist()]
         if not partial.all():
-            parts.append(self._whole(looks, _Poses._make(column[~partial] for column in poses)))
+            parts.append(self._whole(zoomed, _Poses._make(column[~partial] for column in poses)))
         return merged(parts)
 
-    def _poses(self, batch: Sprites, looks: _Looks, view: ViewTransform) -> _Poses | None:
+    def _poses(self, batch: Sprites, zoomed: _ZoomedStyles, view: ViewTransform) -> _Poses | None:
         x, y = view.project(batch.x, batch.y, batch.styles.hud)
         angle = view.angles(batch.angle, batch.styles.hud)
-        if not len(row := (view.sees(x, y, looks.reach) & np.isfinite(angle)).nonzero()[0]):
+        if not len(row := (view.sees(x, y, zoomed.reach) & np.isfinite(angle)).nonzero()[0]):
             return None
         some = row if len(row) < len(x) else slice(None)
         x, y, angle, turn = x[some], y[some], angle[some], np.zeros(len(row), np.int64)
         if angle.any():
-            which = looks.distinct[0][some]
-            turn = turns(angle, self._angle_steps(looks, which[angle != 0])[which])
-        width, height = looks.size[some, 0].copy(), looks.size[some, 1].copy()
+            which = zoomed.distinct[0][some]
+            turn = turns(angle, self._angle_steps(zoomed, which[angle != 0])[which])
+        width, height = zoomed.size[some, 0].copy(), zoomed.size[some, 1].copy()
         poses = _Poses(row, nearest(x), nearest(y), width, height, turn, batch.depth[some])
         if len(square := (turn & (QUARTER - 1) == 0).nonzero()[0]):
-            _snap_edges(poses, square if len(square) < len(row) else slice(None), x, y, looks)
+            _snap_edges(poses, square if len(square) < len(row) else slice(None), x, y, zoomed)
         return poses
 
-    def _angle_steps(self, looks: _Looks, turning: Ints) -> Ints:
+    def _angle_steps(self, zoomed: _ZoomedStyles, turning: Ints) -> Ints:
         """The angles to keep of each look: fewer, if so many looks turn that all would not fit."""
-        _, reach, pixels = looks.distinct
+        _, reach, pixels = zoomed.distinct
         sizes = np.zeros(len(reach))
         sizes[turning] = 1
         sizes *= 8 * pixels + 1000  # about the bytes of a turned picture
@@ -170,33 +170,35 @@ class SpriteRenderer:
                 steps = np.where(keepable, steps_for(reach, error), fine)
         return steps
 
-    def _whole(self, looks: _Looks, poses: _Poses) -> Blits:
+    def _whole(self, zoomed: _ZoomedStyles, poses: _Poses) -> Blits:
         row, x, y, width, height, turn, depth = poses
-        keys = _sized(looks.keys[row], width, height)
+        keys = _sized(zoomed.keys[row], width, height)
 
         def make(i: int) -> list[Piece]:
-            picture = looks.picture(row[i], width[i], height[i], turn[i])
+            picture = zoomed.picture(row[i], width[i], height[i], turn[i])
             return [picture.turned(self._upright.get(int(keys[i]), lambda _: picture.upright()))]
 
-        return self.pictures.blits(keys + turn, make, depth, x, y, looks.styles.blend[row])
+        return self.pictures.blits(keys + turn, make, depth, x, y, zoomed.styles.blend[row])
 
-    def _part(self, looks: _Looks, poses: _Poses, i: int, view: ViewTransform) -> Blits:
+    def _part(self, zoomed: _ZoomedStyles, poses: _Poses, i: int, view: ViewTransform) -> Blits:
         row, x, y, width, height, turn, depth = (column[i].item() for column in poses)
-        picture = looks.picture(row, width, height, turn)
+        picture = zoomed.picture(row, width, height, turn)
         window: Rect = picture.window((view.width, view.height), x, y)
         if not window:
             return NOTHING
-        key = int(looks.keys[row]), width, height, turn, *window
+        key = int(zoomed.keys[row]), width, height, turn, *window
         made = self._parts.get(key) or self._parts_before.get(key) or picture.part(window)
         piece, blend = self._parts[key] = made
         return Blits.one(piece, depth, x, y, blend)
 
 
-def _snap_edges(poses: _Poses, some: Ints | slice, x: Floats, y: Floats, looks: _Looks) -> None:
+def _snap_edges(
+    poses: _Poses, some: Ints | slice, x: Floats, y: Floats, zoomed: _ZoomedStyles
+) -> None:
     """Round both edges of sprites that lie square to the screen, so that those that abut do so."""
     row, quarters = poses.row[some], poses.turn[some] // QUARTER
-    size = looks.exact_size.take(row, axis=0)
-    low = -looks.styles.anchor.take(row, axis=0) * size
+    size = zoomed.exact_size.take(row, axis=0)
+    low = -zoomed.styles.anchor.take(row, axis=0) * size
     high = low + size
     if quarters.any():
         turn = np.array([1, 1j, -1, -1j])[quarters, None]
@@ -212,7 +214,7 @@ def _snap_edges(poses: _Poses, some: Ints | slice, x: Floats, y: Floats, looks: 
 
 
 def _basis(view: ViewTransform) -> tuple[float, ...]:
-    """What of the view `_Looks` depends on."""
+    """What of the view `_ZoomedStyles` depends on."""
     return view.width, view.height, view.zoom, view.angle % 90 != 0
 
 

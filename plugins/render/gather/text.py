@@ -113,7 +113,7 @@ class TextGatherer:
         )
 
     def _set(self, setting: Setting) -> Source:
-        surface = self._fonts.surface(setting)
+        surface = self._fonts.cached_surface(setting)
         return Source(surface.premul_alpha() if surface.width else surface, next(_numbers))
 
 

@@ -61,11 +61,11 @@ class Fonts(AutoResource, Transient):
 
     def measure(self, text: Text) -> tuple[int, int]:
         """The width and height that the text takes on the HUD."""
-        return self.surface(self.setting(text, 0)).size
+        return self.cached_surface(self.setting(text, 0)).size
 
     def render(self, text: Text) -> Surface:
         """The text on a new surface with a clear background, for a game that makes its own art."""
-        return self.surface(self.setting(text, (text.anchor or (0, 0))[0])).copy()
+        return self.cached_surface(self.setting(text, (text.anchor or (0, 0))[0])).copy()
 
     def setting(self, text: Text, anchor_x: float, zoom: float = 1) -> Setting:
         """How the text is rasterised at this zoom. Its lines align as `anchor_x` does."""
@@ -78,12 +78,12 @@ class Fonts(AutoResource, Transient):
             str(text.text), text.font, size, color, alignment, wrap, self._assets.version
         )
 
-    def surface(self, setting: Setting) -> Surface:
-        """The pixels, with straight alpha. The surface is cached, so do not draw on it."""
+    def cached_surface(self, setting: Setting) -> Surface:
+        """The pixels, with straight alpha. Do not draw on them."""
         return self._surfaces.get(setting, self._rasterize)
 
     def extent(self, setting: Setting) -> tuple[int, int]:
-        """About the size of `surface`, without making it. Wrapping may differ by a line."""
+        """About the size of `cached_surface`, without making it. Wrapping may differ by a line."""
         return self._extents.get(setting, self._extent)
 
     def extent_of(self, words: str, size: int, font: str | None, wrap: int = 0) -> tuple[int, int]:

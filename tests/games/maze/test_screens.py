@@ -298,6 +298,15 @@ def test_a_profile_of_version_1_opens_whole(visit):
         assert "Warm-up  9.5" in labels(app) and "Last: Rings" in labels(app)
 
 
+def test_a_last_level_that_the_game_does_not_have_is_reported(visit):
+    Path("user/maze").mkdir(parents=True)
+    last = {"kind": "BUNDLED", "name": "Gone"}
+    Path("user/maze/profile.json").write_text(json.dumps({"version": 1, "data": {"last": last}}))
+    with visit() as app:
+        use(app, "Last level")
+        assert "Not opened: there is no level called 'Gone'" in words(app)
+
+
 def test_every_screen_survives_rollbacks_and_a_snapshot_file():
     def play(app, tick):
         button = {2: "Snap", 10: "Warm-up", 14: "Discard", 30: "Open", 34: "Cancel"}.get(tick)

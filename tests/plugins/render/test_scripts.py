@@ -95,4 +95,4 @@ def test_texts_in_many_sizes_open_no_font_again(world, monkeypatch):
 def test_the_extent_is_the_size_of_the_surface(world, words, wrap):
     fonts = world.resource(Fonts)
     setting = fonts.setting(Text(words, wrap=wrap), 0.5)
-    assert fonts.extent(setting) == pytest.approx(fonts.surface(setting).size, rel=0.1)
+    assert fonts.extent(setting) == pytest.approx(fonts.cached_surface(setting).size, rel=0.1)

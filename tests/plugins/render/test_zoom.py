@@ -127,14 +127,14 @@ def test_scaling_a_window_covers_it_and_makes_little_more(scale, smooth):
 @pytest.fixture
 def pixels_set(monkeypatch):
     """The size of each text that is rasterised."""
-    sizes, original = [], Fonts.surface
+    sizes, original = [], Fonts.cached_surface
 
     def surface(fonts, setting):
         made = original(fonts, setting)
         sizes.append(made.width * made.height)
         return made
 
-    monkeypatch.setattr(Fonts, "surface", surface)
+    monkeypatch.setattr(Fonts, "cached_surface", surface)
     return sizes
 
 

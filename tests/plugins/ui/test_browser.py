@@ -2,7 +2,6 @@ import pytest
 
 from engine import Outside
 from engine.testing import click, collect, tap
-from plugins import ui
 from plugins.ui import FileChosen, Menu, browse_files, locate
 
 
@@ -16,7 +15,6 @@ def folder(tmp_path):
 
 @pytest.fixture
 def chosen(app):
-    app.use(ui)
     return collect(app, FileChosen)
 
 

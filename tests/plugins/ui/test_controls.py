@@ -11,8 +11,6 @@ from plugins.ui import (
     Button,
     Changed,
     Clicked,
-    KeyField,
-    ListBox,
     Menu,
     Slider,
     Submitted,
@@ -21,18 +19,8 @@ from plugins.ui import (
     Toggle,
     locate,
 )
-
-
-@pytest.fixture
-def app(app):
-    app.use(ui)
-    return app
-
-
-def show(app, *widgets, **options):
-    app.world.spawn(menu := Menu(*widgets, **options))
-    app.step()
-    return menu
+from plugins.ui.widgets import KeyField, ListBox
+from tests.plugins.ui.menus import show
 
 
 def taps(app, *keys):

@@ -6,14 +6,9 @@ from engine import App, Canvas, Stage, Window
 from plugins import render, ui
 from plugins.movement import Transform
 from plugins.ui import Button, Choice, Label, Menu, TextField, Theme, Title, locate
+from plugins.ui.widgets import ListBox
 
 GREEN = (0, 255, 0)
-
-
-@pytest.fixture
-def app(app):
-    app.use(ui)
-    return app
 
 
 def inked(app):
@@ -121,7 +116,7 @@ def test_the_kept_picture_of_a_menu_follows_every_change(modal):
     def pictures(count, *, draw_each):
         with App() as app:
             app.use(ui)
-            menu = ui.Menu(ui.ListBox("Files", ["one"]), ui.Button("Go"), modal=modal)
+            menu = ui.Menu(ListBox("Files", ["one"]), ui.Button("Go"), modal=modal)
             app.world.spawn(menu)
             for change in changes[:count]:
                 if draw_each:
@@ -142,7 +137,6 @@ def test_what_a_late_system_gives_the_pen_is_not_kept_with_the_menus(app):
     def mark(pen: render.Pen):
         pen.rectangle(390, 290, 20, 20, colors.pop(0), hud=True)
 
-    app.use(ui)
     app.add(Stage.DRAW, mark, place="last", after=render.draw, before=ui.draw_menus)
     app.world.spawn(ui.Menu(ui.Label(""), panel=False, modal=False))
     assert [app.screenshot().get_at((400, 300))[:3] for _ in range(2)] == [(255, 0, 0), (0, 0, 255)]

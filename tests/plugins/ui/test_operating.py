@@ -23,23 +23,12 @@ from plugins.ui import (
     add_menu,
     locate,
 )
+from tests.plugins.ui.menus import show
 
 
 class Phase(Enum):
     TITLE = auto()
     PLAYING = auto()
-
-
-@pytest.fixture
-def app(app):
-    app.use(ui)
-    return app
-
-
-def show(app, *widgets, **options):
-    app.world.spawn(menu := Menu(*widgets, **options))
-    app.step()
-    return menu
 
 
 def press(app, *chords):

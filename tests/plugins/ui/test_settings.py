@@ -8,7 +8,8 @@ from plugins import input, ui
 from plugins.audio import Volume
 from plugins.input import Actions, KeyMovement
 from plugins.movement import Velocity
-from plugins.ui import KeyField, Menu, OpenSettings, locate
+from plugins.ui import Menu, OpenSettings, locate
+from plugins.ui.widgets import KeyField
 
 
 def game(folder, keys=None):
