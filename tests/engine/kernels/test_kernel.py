@@ -57,7 +57,10 @@ def test_a_scene_large_from_the_start_compiles_says_so_and_notices_edits(python,
 def test_a_scene_that_grows_plays_on_while_another_process_compiles(python):
     code = (
         "started = []\n"
-        "sys.addaudithook(lambda event, args: event == 'subprocess.Popen' and started.append(1))\n"
+        "def note(event, args):\n"  # on Windows, `platform` starts a process too
+        "    if event == 'subprocess.Popen' and 'engine.kernels.helper' in str(args[1]):\n"
+        "        started.append(1)\n"
+        "sys.addaudithook(note)\n"
         "play(5, 50)\n"
         "while curve._ready is None: time.sleep(0.05)\n"
         "print(sum(curve._ready.stats.cache_hits.values()), len(started))"
