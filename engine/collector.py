@@ -1,6 +1,7 @@
 """Sparing the garbage collector work that can free nothing."""
 
 import gc
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -9,11 +10,14 @@ from contextlib import contextmanager
 def collector_paused() -> Iterator[None]:
     """For imports, which make many lasting objects and next to no garbage."""
     was_on, none_frozen = gc.isenabled(), not gc.get_freeze_count()
+    modules = len(sys.modules)
     gc.disable()
     try:
         yield
     finally:
-        if none_frozen:  # this pair moves all to the oldest generation, without a scan
+        # The pair moves all to the oldest generation without a scan. It also resets the counts,
+        # so done on every call it would put off the collection of real garbage for ever.
+        if none_frozen and len(sys.modules) > modules:
             gc.freeze()
             gc.unfreeze()
         if was_on:

@@ -1,4 +1,5 @@
 import gc
+import weakref
 
 import pytest
 
@@ -15,3 +16,16 @@ def test_the_collector_is_left_as_it_was_found_even_after_an_error(tuned):
         assert settings() != before
         raise KeyError
     assert settings() == before
+
+
+def test_garbage_is_still_collected_when_nothing_was_imported():
+    class Knot:
+        def __init__(self):
+            self.itself = self
+
+    alive = weakref.WeakSet()
+    for _ in range(20 * gc.get_threshold()[0]):
+        with collector_paused():
+            pass
+        alive.add(Knot())
+    assert len(alive) < 10 * gc.get_threshold()[0]
