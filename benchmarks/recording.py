@@ -1,4 +1,8 @@
-"""What `--record` adds to a tick with no window, in each bundled game under restless input."""
+"""What `--record` adds to a tick with no window: in the bundled games, and in large scenes.
+
+The games are small, so each of their ticks gets a checksum. The large scenes get one as often as
+their share of the time allows.
+"""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,7 +12,8 @@ from time import thread_time
 from benchmarks.harness import Row
 from engine import App
 from engine.check.fuzzer import InputFuzzer
-from engine.replay.recorder import Recorder
+from engine.replay.reading import read_replay
+from engine.replay.recorder import MOST_SPACING, SPACING_AN_ENTITY, Recorder
 from engine.replay.setup import Setup
 
 TICKS = 7200
@@ -20,20 +25,26 @@ GAMES: dict[str, tuple[str, dict[str, object]]] = {
     "missile, survival": ("missile", {"survive": True}),
     "xiangqi": ("xiangqi", {"local": True}),
 }
+_CROWD = str(Path(__file__).with_name("crowd.py"))
+LARGE_SCENES: dict[str, tuple[str, dict[str, object]]] = {
+    "10,000 homing sprites": (_CROWD, {"sprites": 10_000}),
+    "3,000 moving dataclass components": (_CROWD, {"dataclasses": 3000}),
+}
 
 
 def measure() -> Iterator[Row]:
     with TemporaryDirectory() as folder:
-        for title, (game, options) in GAMES.items():
+        for title, (game, options) in (GAMES | LARGE_SCENES).items():
             path = Path(folder, "run.replay")
             plain, recorded = _seconds(Setup(game, options, 0, 60), path)
-            cost = recorded / plain - 1
+            cost, gap = recorded / plain - 1, TICKS / len(read_replay(path).checksums)
             yield Row(
                 f"Recording {title}",
                 f"{cost:+.1%} a tick",
                 f"under {LIMIT:.0%}",
                 cost < LIMIT,
                 f"mean {recorded / TICKS * 1e3:.3g} ms against {plain / TICKS * 1e3:.3g} ms; "
+                f"{gap:.0f} ticks a checksum; "
                 f"{path.stat().st_size / TICKS * 3.6:.0f} kB a minute",
             )
 
@@ -56,7 +67,12 @@ def _seconds(setup: Setup, path: Path) -> list[float]:
                 start = thread_time()
                 app.step()
                 seconds[index] += thread_time() - start
+        start = thread_time()
         recorder.close()
+        if (spacing := SPACING_AN_ENTITY * len(recorded.world.data.entities)) > MOST_SPACING:
+            # A large scene's checkpoints are further apart than this run is long. Closing has
+            # taken one, so count the share of that which falls on these ticks.
+            seconds[1] += (thread_time() - start) * TICKS / spacing
     return seconds
 
 

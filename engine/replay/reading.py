@@ -67,6 +67,11 @@ def read_replay(path: Path) -> Replay:
             content = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise EngineError(f"cannot read {path}: {error.strerror}") from None
+    return parse_replay(content, path)
+
+
+def parse_replay(content: bytes, path: Path) -> Replay:
+    """The same for the bytes of the file at `path`."""
     if len(content) > MAX_BYTES:
         raise too_large(str(path))
     try:

@@ -36,6 +36,8 @@ FLUSH_SECONDS = 1.0
 """The most play that a kill can lose."""
 LEAST_SPACING, MOST_SPACING = 60, 3600
 """Ticks from one checkpoint to the next."""
+SPACING_AN_ENTITY = 6
+"""Ticks. In a large scene this overrides `MOST_SPACING`, as a checkpoint may read every entity."""
 
 _ROOM = MAX_BYTES - 2**20  # the rest is for the header and the ending
 
@@ -198,6 +200,8 @@ class Recorder(Observer):
 
         Costs are estimated from sizes rather than timed, so a run always has the same checkpoints.
         """
+        if (by_size := SPACING_AN_ENTITY * len(tracker.state)) > MOST_SPACING:
+            return by_size
         if not self._done:
             return LEAST_SPACING
         # In bytes of JSON. The first 500 are those of the engine's own resources.

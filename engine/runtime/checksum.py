@@ -1,116 +1,281 @@
-"""A checksum of what `app.state()` holds, at a small part of the cost of building that."""
+"""A checksum of what `app.state()` holds, at a small part of the cost of building that.
+
+It is a sum of terms: one for each table, and one for each field of each plain class. So the order
+of classes and fields does not count, and a term that has not changed need not be worked out again.
+"""
 
 from __future__ import annotations
 
-import json
-import re
-from collections.abc import Callable, Collection
+from array import array
+from collections.abc import Collection
 from dataclasses import is_dataclass
-from functools import partial
-from operator import attrgetter, is_
+from itertools import repeat
+from operator import is_
 from typing import Any
 from zlib import crc32
 
 import numpy as np
 
 from engine.columns.handle import Handle, layout_of
-from engine.columns.table import PaletteCopy, Rows, Table
+from engine.columns.table import Rows, Table, TableCopy, Tables
 from engine.ecs.resources import AutoResource
 from engine.ecs.world import World
 from engine.lru import per_class
-from engine.runtime.state import OMITTED, is_listed, json_converter, public_fields, to_json
+from engine.runtime.canonical import CanonicalEncoder
+from engine.runtime.changes import Watch, Watches
+from engine.runtime.state import is_listed, public_fields
 
-_WHOLE = re.compile(r"\.0(?=[],}])")
-_encode = partial(json.dumps, separators=(",", ":"), sort_keys=True, check_circular=False)
+_BYTES_A_MICROSECOND = 25
+_READ_OVERHEAD = 100
+"""What reading any field costs, as a number of bytes."""
+_MOST_WASTE = 4000
+"""Bytes. Reading so many that had not changed costs as much as renewing the watches."""
 
 
 class Checksum:
     """Call it between ticks for a 32-bit checksum of the world's state.
 
     It is equal for two worlds that have run the same ticks, in any process and whatever was drawn
-    or rolled back. Resources whose classes are in `without` are left out.
+    or rolled back. Resources whose classes are in `without` are left out. Keep one for repeated
+    calls, as it then reads only what changes.
     """
 
     def __init__(self, world: World, without: Collection[type] = ()) -> None:
-        self.cost = 0
-        """An estimate of the latest call's work, in microseconds. It is the same on any machine."""
         self._data, self._without = world.data, without
-        self._moved: tuple[str, str] | None = None
-        self._orders: dict[type, tuple[int, Rows, int]] = {}
-        self._palettes: dict[tuple[type, str], tuple[PaletteCopy, Rows]] = {}
+        self._encoder = CanonicalEncoder()
+        self._tables: dict[type, _TableTerm] = {}
+        self._components: dict[type, _Group] = {}
+        self._resources: dict[type, _Group] = {}
+        self._resources_version = -1
+        self._active: set[_Field] = set()
+        """The fields that are read in each call. `_watches` has all the others."""
+        self._watches = Watches[_Field]({})
+        self._waste = self._total = self._size = 0
 
     def __call__(self) -> int:
-        data, store = self._data, self._data.store
+        store = self._data.store
         store.notice_raw_calls()
-        self.cost, total = 0, len(data.entities)
-        plain: list[tuple[str, list[int], Any]] = []
-        for kind, holders in store.context.holders.items():
-            if (read := _reader(kind)) is None:
-                continue
-            if issubclass(kind, Handle) and not hasattr(kind, "__state__"):
-                # a sum, so that the order of the classes does not count
-                total += self._of_table(store.tables.by_kind[kind])
-            else:
-                entities = sorted(holders)
-                components = [data.entities[entity][kind] for entity in entities]
-                plain.append((kind.__name__, entities, read(components)))
-        for kind, resource in data.resources.by_kind.items():
-            if (read := _reader(kind)) is not None and kind not in self._without:
-                values = read([resource])
-                if not _is_untouched(kind, values):  # as it may have been made by a frame
-                    plain.append((kind.__name__, [], values))
-        plain.sort(key=lambda part: part[:2])
-        return (total + self._of_values(plain)) % 2**32
+        self._follow_components()
+        self._follow_resources()
+        if changed := self._watches.changed():
+            self._active.update(field for field in changed if field.group.objects)
+        self._read_active_fields()
+        tables = sum([term.update(store.tables) for term in self._tables.values()])
+        return (len(store.entities) + self._total + tables) % 2**32
+
+    @property
+    def cost(self) -> int:
+        """The microseconds that a call would take if everything had changed, judged by size."""
+        return self._size // _BYTES_A_MICROSECOND + sum(t.cost for t in self._tables.values())
 
     def allow_for_move(self, old: str, new: str) -> None:
-        """Count paths in the folder `new` as if they were still in `old`."""
-        if old != new:
-            self._moved = json.dumps(new)[1:-1], json.dumps(old)[1:-1]
+        """Count paths in the folder `new` as if they were still in `old`. Call it first of all."""
+        self._encoder.allow_for_move(old, new)
 
-    def _of_values(self, values: list[Any]) -> int:
-        try:
-            text = _encode(values, default=partial(_as_json, json_converter()))
-        except (TypeError, ValueError, RecursionError):  # odd keys, a huge int or a cycle
-            text = _encode(to_json(values))
-        text = _WHOLE.sub("", text)  # as `state()` has 900 equal to 900.0
-        self.cost += len(text) // 25
-        return crc32((text.replace(*self._moved) if self._moved else text).encode())
+    def _follow_components(self) -> None:
+        store, groups = self._data.store, self._components
+        entities, holders = store.entities, store.context.holders
+        for kind in groups.keys() - holders.keys():
+            self._drop(groups.pop(kind))
+        for kind, members in holders.items():
+            if kind in self._tables or not is_listed(kind):
+                continue
+            group = groups.get(kind)
+            if group is None and issubclass(kind, Handle) and not hasattr(kind, "__state__"):
+                self._tables[kind] = _TableTerm(store.tables.by_kind[kind], self._encoder)
+                continue
+            group = group or groups.setdefault(kind, _Group(kind))
+            owners = sorted(members)
+            objects = [entities[entity][kind] for entity in owners]
+            if owners != group.owners or not all(map(is_, objects, group.objects)):
+                group.owners[:], group.objects[:] = owners, objects
+                self._active.update(group.fields)
 
-    def _of_table(self, table: Table) -> int:
-        version, rows, total = self._orders.get(table.kind) or (-1, np.zeros(0, np.int64), 0)
-        if version != table.version:
-            rows = np.fromiter(table.handles, np.int64, len(table.handles))
-            entities = self._data.store.tables.owners[rows]
-            order = entities.argsort()
-            rows = rows[order]
-            total = crc32(entities[order].data, crc32(table.kind.__name__.encode()))
-            self._orders[table.kind] = table.version, rows, total
-        records = table.record_bytes.take(rows, axis=0)
-        self.cost += 3 + records.size // 400 + len(table.palettes) * (2 + len(rows) // 100)
+    def _follow_resources(self) -> None:
+        resources, groups = self._data.resources, self._resources
+        if self._resources_version == resources.version:
+            return
+        self._resources_version = resources.version
+        for kind in groups.keys() - resources.by_kind.keys():
+            self._drop(groups.pop(kind))
+        for kind, resource in resources.by_kind.items():
+            if is_listed(kind) and kind not in self._without:
+                group = groups.get(kind) or groups.setdefault(kind, self._new_resource(kind))
+                if group.objects[0] is not resource:
+                    group.objects[:] = [resource]
+                    self._active.update(group.fields)
+
+    def _new_resource(self, kind: type) -> _Group:
+        group = _Group(kind)
+        group.objects.append(made := _as_made(kind))
+        if made is not None:
+            group.untouched = sum(field.read(self._encoder)[0] for field in group.fields)
+        return group
+
+    def _drop(self, group: _Group) -> None:
+        group.owners.clear()
+        group.objects.clear()
+        self._active.difference_update(group.fields)
+        self._total -= group.term
+        self._size -= sum(field.size for field in group.fields)
+
+    def _read_active_fields(self) -> None:
+        resting = []
+        for field in self._active:
+            term, size = field.read(self._encoder)
+            field.watch = None
+            if term != field.term or size != field.size:
+                group, before = field.group, field.group.term
+                group.total += term - field.term
+                self._total += group.term - before
+                self._size += size - field.size
+                field.term, field.size, field.can_be_watched = term, size, True
+            elif field.can_be_watched:
+                resting.append(field)
+                self._waste += size + _READ_OVERHEAD
+        if self._waste > _MOST_WASTE:
+            self._renew_watches(resting)
+
+    def _renew_watches(self, resting: list[_Field]) -> None:
+        """Watch these fields instead of reading them, and stop watching the active ones."""
+        for field in resting:
+            field.start_watching()
+        self._active = {field for field in self._active if field.watch is None}
+        groups = (*self._components.values(), *self._resources.values())
+        watches = {field: field.watch for group in groups for field in group.fields if field.watch}
+        self._watches, self._waste = Watches(watches), 0
+
+
+class _Group:
+    """The instances of one plain class, in the order of their entities. A resource is one too."""
+
+    def __init__(self, kind: type) -> None:
+        self.owners: list[int] = []
+        self.objects: list[Any] = []
+        by_field = is_dataclass(kind) and not hasattr(kind, "__state__")
+        self.fields = [_Field(self, f"{kind.__name__} owners", self.owners, "")]
+        for name in public_fields(kind) if by_field else ("",):
+            self.fields.append(_Field(self, f"{kind.__name__}.{name}", self.objects, name))
+        self.total = 0
+        """Of its fields' terms."""
+        self.untouched: int | None = None
+        """For an automatic resource, the total as it is made. A frame may have made it."""
+
+    @property
+    def term(self) -> int:
+        return 0 if self.total == self.untouched else self.total
+
+
+class _Field:
+    """One attribute of some objects, or with no `name` the objects themselves."""
+
+    def __init__(self, group: _Group, label: str, objects: list[Any], name: str) -> None:
+        self.group, self.objects, self._name = group, objects, name
+        self._factor = crc32(label.encode()) | 1
+        self.term = self.size = 0
+        self.can_be_watched = True
+        self.watch: Watch | None = None
+
+    def read(self, encoder: CanonicalEncoder) -> tuple[int, int]:
+        """Its term of the sum, and its size in bytes."""
+        data = encoder.encode(self._values())
+        return crc32(data, 1) * self._factor, len(data)
+
+    def start_watching(self) -> None:
+        watch = Watch(self._values(), self.objects if self._name else (), self._name)
+        self.can_be_watched = watch.is_complete
+        self.watch = watch if watch.is_complete else None
+
+    def _values(self) -> list[Any]:
+        if not self._name:
+            return self.objects
+        return list(map(getattr, self.objects, repeat(self._name), repeat(None)))
+
+
+@per_class
+def _as_made(kind: Any) -> Any:
+    """An instance of a dataclass that the world would make with no arguments, or else None."""
+    create = getattr(getattr(kind, "create", None), "__func__", None)
+    if not is_dataclass(kind) or create is not vars(AutoResource)["create"].__func__:
+        return None
+    try:
+        return kind()  # type: ignore[operator]
+    except TypeError:
+        return None
+
+
+class _TableTerm:
+    """The checksum of one table, with its rows in the order of their entities."""
+
+    def __init__(self, table: Table, encoder: CanonicalEncoder) -> None:
+        self.cost = 0
+        self._table = table
+        self._palettes = {name: _PaletteSums(encoder) for name in sorted(table.palettes)}
+        self._version, self._rows, self._of_entities = -1, np.zeros(0, np.int64), 0
+        self._copy = TableCopy(b"", {}, {})
+        self._parts: dict[str, int] = {}
+        """The checksum of each object field, and under "" that of the numeric ones."""
+
+    def update(self, tables: Tables) -> int:
+        table, before, parts = self._table, self._copy, self._parts
+        if not table.handles:
+            self.cost = 0
+            return 0
+        self._copy = now = table.copy(tables.used)
+        if moved := self._version != table.version:
+            self._sort_rows(tables.owners)
+        if moved or now.records != before.records:
+            parts[""] = self._of_records()
+        for name, palette in self._palettes.items():
+            values = now.palettes[name]
+            suspect = palette.can_change or values is not before.palettes.get(name)
+            recoded = suspect and palette.update(values.values)
+            if moved or recoded or now.columns[name] != before.columns[name]:
+                parts[name] = crc32(palette.sums.take(table.columns[name].take(self._rows)).data)
+        return crc32(array("I", parts.values()), self._of_entities)
+
+    def _sort_rows(self, owners: Rows) -> None:
+        table = self._table
+        rows = np.fromiter(table.handles, np.int64, len(table.handles))
+        self._version, self._rows = table.version, rows[owners[rows].argsort()]
+        self._of_entities = crc32(owners[self._rows].data, crc32(table.kind.__name__.encode()))
+        self.cost = len(rows) * (table.records.itemsize + 4 * len(table.palettes)) // 400
+
+    def _of_records(self) -> int:
+        table = self._table
+        records = table.record_bytes.take(self._rows, axis=0)
         order, enums = _canonical_form(table.kind)
         for stored, by_name in enums:
             positions = records.view(table.records.dtype)[stored]
             positions[...] = by_name.take(positions)
-        total = crc32(records.take(order, axis=1).data, total)
-        for name, palette in sorted(table.palettes.items()):
-            copy, sums = self._palettes.get((table.kind, name)) or (None, rows)
-            if copy is None or not _same_objects(copy.values, palette.values):
-                sums = np.array([self._of_values([value]) for value in palette.values])
-                self._palettes[table.kind, name] = palette.copy(), sums
-            total = crc32(sums.take(table.columns[name].take(rows)).data, total)
-        return total
+        return crc32(records.take(order, axis=1).data)
 
 
-def _same_objects(one: list[Any], two: list[Any]) -> bool:
-    return len(one) == len(two) and all(map(is_, one, two))
+class _PaletteSums:
+    """The checksum of each value in a palette. Those of immutable values are remembered."""
 
+    def __init__(self, encoder: CanonicalEncoder) -> None:
+        self.sums = np.zeros(0, np.uint32)
+        self.can_change = False
+        """Whether one of the values can change in place, although it is hashable."""
+        self._encoder = encoder
+        self._sums: list[int] = []
+        self._constants: dict[int, Any] = {}
+        """The immutable values, by code."""
 
-def _as_json(convert: Callable[[object], Any], value: Any) -> Any:
-    """For whatever the JSON encoder does not know."""
-    if type(value) is np.ndarray and value.dtype.kind in "biuf":
-        return [value.shape, crc32(value.tobytes())]
-    data = convert(value)
-    return None if data is OMITTED else data
+    def update(self, values: list[Any]) -> bool:
+        """Returns whether any checksum has changed."""
+        sums, constants = [], {}
+        for code, value in enumerate(values):
+            known = self._constants.get(code, self) is value
+            sums.append(self._sums[code] if known else crc32(self._encoder.encode([value])))
+            if known or Watch([value]).is_constant:
+                constants[code] = value
+        self._constants, self.can_change = constants, len(constants) < len(values)
+        if sums == self._sums:
+            return False
+        self._sums, self.sums = sums, np.array(sums, np.uint32)
+        return True
 
 
 @per_class
@@ -127,41 +292,3 @@ def _canonical_form(kind: type[Handle]) -> tuple[Rows, list[tuple[str, Rows]]]:
         for name, members in layout.enums.items()
     ]
     return np.array(order or [0]), enums
-
-
-def _is_untouched(kind: type, values: list[Any]) -> bool:
-    try:
-        return values == _initial_values(kind)
-    except ValueError:  # it holds an array
-        return False
-
-
-@per_class
-def _initial_values(kind: Any) -> list[Any] | None:
-    """Those of a dataclass that the world would make by itself, with no arguments."""
-    read = _reader(kind)
-    automatic = issubclass(kind, AutoResource) and is_dataclass(kind)
-    if read is None or not automatic or kind.create.__func__ is not AutoResource.create.__func__:  # type: ignore[attr-defined]
-        return None
-    try:
-        return read([kind()])
-    except TypeError:
-        return None
-
-
-@per_class
-def _reader(kind: type) -> Callable[[list[Any]], list[Any]] | None:
-    """What gives the listed values of some instances; None if `state()` leaves the class out."""
-    if not is_listed(kind):
-        return None
-    if hasattr(kind, "__state__") or not is_dataclass(kind) or not public_fields(kind):
-        return list
-    get = attrgetter(*sorted(public_fields(kind)))
-
-    def read(objects: list[Any]) -> list[Any]:
-        try:
-            return list(map(get, objects))
-        except AttributeError:  # a field that was never set
-            return objects
-
-    return read

@@ -97,6 +97,17 @@ def public_fields(kind: type) -> tuple[str, ...]:
     return tuple(field.name for field in fields(kind) if field.name[0] != "_")
 
 
+def is_listed_by_attributes(kind: type) -> bool:
+    """Whether `state()` lists `public_attributes` of this class, having no better way."""
+    return _method_for(kind) is _Converter.instance
+
+
+def public_attributes(value: object) -> list[str]:
+    """The names of those in its `__dict__` and its `__slots__`."""
+    names = (*getattr(value, "__dict__", ()), *getattr(value, "__slots__", ()))
+    return [name for name in names if name[0] != "_"]
+
+
 class _Converter:
     """Turns one component or resource into JSON data.
 
@@ -137,10 +148,9 @@ class _Converter:
         return [data for item in items if (data := self.convert(item)) is not OMITTED]
 
     def instance(self, value: object) -> Any:
-        names = [*getattr(value, "__dict__", ()), *getattr(value, "__slots__", ())]
-        if not (names or hasattr(value, "__dict__")):
+        if not (getattr(value, "__slots__", ()) or hasattr(value, "__dict__")):
             return OMITTED
-        return self._attributes(value, [name for name in names if name[0] != "_"])
+        return self._attributes(value, public_attributes(value))
 
     def standard_value(self, value: object) -> Any:
         if self._as_in_0_1:

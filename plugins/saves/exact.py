@@ -6,7 +6,7 @@ raises `InexactError`, and is left to msgspec.
 
 from collections.abc import Callable
 from dataclasses import MISSING, fields, is_dataclass
-from enum import Enum, EnumType, Flag
+from enum import Enum, Flag
 from functools import partial
 from types import NoneType, UnionType
 from typing import Any, Literal, TypeAlias, get_args, get_origin, get_type_hints
@@ -37,7 +37,7 @@ def converter(hint: Any, *, reading: bool, within: tuple[type, ...] = ()) -> Con
         return lambda value: {_exactly(str, k): item(v) for k, v in _exactly(dict, value).items()}
     if form is Literal and all(type(term) is str for term in terms):
         return partial(_look_up, {term: term for term in terms})
-    if type(hint) is EnumType and not issubclass(hint, Flag):
+    if isinstance(hint, type) and issubclass(hint, Enum) and not issubclass(hint, Flag):
         return _of_enum(hint, reading)
     if type(hint) is type and is_dataclass(hint) and hint not in within:
         names, hints = [field.name for field in fields(hint)], get_type_hints(hint)
@@ -48,7 +48,7 @@ def converter(hint: Any, *, reading: bool, within: tuple[type, ...] = ()) -> Con
     raise InexactError
 
 
-def _exactly(kind: type, value: Any) -> Any:
+def _exactly(kind: Any, value: Any) -> Any:
     if type(value) is not kind or (kind is int and abs(value) > _LARGEST_INT):
         raise InexactError
     return value

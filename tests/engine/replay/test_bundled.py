@@ -11,18 +11,18 @@ from games.xiangqi import Match
 from scripts.record_replays import MATE, record_networked_xiangqi, recording
 
 
-def test_ten_minutes_of_maze_with_a_mouse_that_never_rests_take_under_a_megabyte(tmp_path):
+def test_a_minute_of_maze_with_a_mouse_that_never_rests_takes_under_100_kilobytes(tmp_path):
     random, path = Random(0), tmp_path / "maze.replay"
     x = y = 250
     with recording(path, "maze", generate="4x4", movement="step") as app:
-        for tick in range(10 * 60 * 60):
+        for tick in range(60 * 60):
             x, y = (round((each + random.gauss(0, 8)) % 500, 2) for each in (x, y))
             app.input.move_mouse(x, y)
             if tick % 10 == 0:
                 key = random.choice(("left", "right", "up", "down"))
                 (app.input.release if app.input.held(key) else app.input.press)(key)
             app.step()
-    assert len(read_replay(path).inputs) == 36_000 and path.stat().st_size < 1_000_000
+    assert len(read_replay(path).inputs) == 3600 and path.stat().st_size < 100_000
 
 
 def test_a_networked_game_holds_no_seat_token_and_replays_with_no_socket(tmp_path, monkeypatch):

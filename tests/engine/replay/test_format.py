@@ -8,9 +8,9 @@ import pytest
 
 from engine import EngineError
 from engine.replay import recorder
-from engine.replay.format import MAX_BYTES, SIGNATURE, encode, pack, unpack
+from engine.replay.format import MAX_BYTES, MAX_CONTAINERS, SIGNATURE, encode, pack, unpack
 from engine.replay.player import Player
-from engine.replay.reading import read_replay
+from engine.replay.reading import parse_replay, read_replay
 from engine.testing import tap
 from tests.command import ENGINE
 
@@ -25,8 +25,8 @@ def content(project):
 
 
 def read(content):
-    FILE.write_bytes(content)
-    return read_replay(FILE)
+    """From memory, as some tests read a thousand files and writing each is slow on Windows."""
+    return parse_replay(content, FILE)
 
 
 def records_of(content):
@@ -82,7 +82,7 @@ def test_a_file_too_large_packed_or_unpacked_is_refused(project):
     with pytest.raises(EngineError, match=r"too large.*64 MB"):
         read(pack([b" " * (MAX_BYTES + 1)]))
     with pytest.raises(EngineError, match=r"too large.*lists and objects"):
-        read(pack([b"[" + b"[]," * 7_000_000 + b"[]]"]))
+        read(pack([b"[" + b"[]," * MAX_CONTAINERS + b"[]]"]))
 
 
 @pytest.mark.parametrize(
