@@ -96,7 +96,7 @@ def finish_run(run: Run, session: Session, profile: Profile, level: Level, world
             Button("Run again (R)", name="Run again"),
         ),
         x=level.size[0] / 2,
-        y=max(level.size[1] / 4, 100),  # most goals are in the middle
+        y=max(level.size[1] / 4, 115),  # below the clock, and above a goal in the middle
         width=440,
         scale=0.9 * panel_zoom(level),
         modal=False,
