@@ -29,7 +29,10 @@ COMMAND_KEYS = frozenset(key for keys in _COMMANDS.values() for key in keys)
 def read_commands(memory: MenuInput, keys: Input, dt: float) -> list[str]:
     """The commands of this tick. One that is held repeats, if it began while a menu was up."""
     stick = _stick_direction(keys)
-    pressed = [(c, key) for c, names in _COMMANDS.items() for key in names if keys.pressed(key)]
+    candidates = _COMMANDS.items() if keys.presses else ()
+    pressed = [
+        (command, key) for command, names in candidates for key in names if keys.pressed(key)
+    ]
     if stick and stick != memory.stick:
         pressed.append((stick, "pad_stick"))
     memory.stick = stick

@@ -278,6 +278,8 @@ def _is_stray_double_click(memory: MenuInput, now: float, seconds: float) -> boo
 
 def _use_shortcut(active: list[_ActiveMenu], keys: Input, *, typing: bool) -> bool:
     """Press the button whose `keys` went down: that with the longest chord, or else the first."""
+    if not keys.presses:
+        return False
     for each in active:
         matches = [
             (len(chord), button)
