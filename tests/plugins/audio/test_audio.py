@@ -22,6 +22,8 @@ LEVEL = 10_000
 @pytest.fixture
 def hear(app, tmp_path, monkeypatch):
     """Sends events to a live game, and returns the left and right level that SDL then plays."""
+    if sys.platform == "win32":
+        pytest.skip("on Windows, SDL's output file cannot be read while it is being written")
     output = tmp_path / "output.raw"
     monkeypatch.setenv("SDL_AUDIODRIVER", "disk")
     monkeypatch.setenv("SDL_DISKAUDIOFILE", str(output))
