@@ -12,7 +12,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, Self, TypeAlias, cast
 
-from engine.ecs.systems import System, parameters_of
+from engine.ecs.systems import System
 from engine.ecs.time import Time
 from engine.ecs.world import World
 from engine.errors import EngineError
@@ -139,9 +139,8 @@ class App:
         plugin = self._using[-1]
         order = _several(before), _several(after), place, always, _rank(plugin)
         for system in systems:
-            parameters = parameters_of(system)  # here, so that a mistake points at the caller
             gates = [] if when == () else [_states(when)]
-            entry = Scheduled(system, parameters, stage, _name(plugin), gates, *order)
+            entry = Scheduled(system, stage, _name(plugin), gates, *order)
             self.entries.append(entry)
             self.plugins.setdefault(plugin, []).append(entry)
         self._adopted = False

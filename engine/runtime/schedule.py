@@ -6,10 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 from graphlib import CycleError, TopologicalSorter
-from inspect import Parameter
 from typing import Literal, TypeAlias
 
-from engine.ecs.systems import System, name_of
+from engine.ecs.systems import System, name_of, parameters_of
 from engine.errors import EngineError
 
 
@@ -62,16 +61,18 @@ BUILT_IN_ORDER = (
 )
 """Within a stage and `place`, the built-in plugins' systems run in this order of plugins."""
 
+_NEVER_BEFORE = {"render": "hierarchy"}
+"""Orders that hold even with a game's systems in between: a camera may follow a child."""
+
 Moment: TypeAlias = Stage | Enter | Exit
 Place: TypeAlias = Literal["first", "last"] | None
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(eq=False)
 class Scheduled:
     """One system's place in the schedule."""
 
     system: System
-    parameters: list[Parameter]
     moment: Moment
     plugin: str
     gates: list[tuple[Enum, ...]]
@@ -83,6 +84,10 @@ class Scheduled:
     """Whether it goes on in a pause."""
     rank: int | None = None
     """The position of its plugin in `BUILT_IN_ORDER`, if that is built in."""
+
+    def __post_init__(self) -> None:
+        # Read now, so that a mistake in them is reported at the line which adds the system.
+        self.parameters = parameters_of(self.system)
 
     @property
     def name(self) -> str:
@@ -117,17 +122,11 @@ def _ranked(entries: list[Scheduled]) -> list[Scheduled]:
     for entry in entries:
         stretch += entry.rank is None
         stretches[entry] = stretch
-    # Whatever lies between, a camera must not move before the children that it may follow.
-    children, cameras = map(BUILT_IN_ORDER.index, ("hierarchy", "render"))
-    settled = max((stretches[entry] for entry in entries if entry.rank == children), default=0)
-
-    def position(entry: Scheduled) -> tuple[int, int]:
-        own = stretches[entry]
-        if entry.rank is None:
-            return own, -1
-        return max(own, settled) if entry.rank == cameras else own, entry.rank
-
-    return sorted(entries, key=position)
+    for names in _NEVER_BEFORE.items():
+        later, earlier = map(BUILT_IN_ORDER.index, names)
+        least = max((stretches[entry] for entry in entries if entry.rank == earlier), default=0)
+        stretches |= {e: max(stretches[e], least) for e in entries if e.rank == later}
+    return sorted(entries, key=lambda e: (stretches[e], -1 if e.rank is None else e.rank))
 
 
 def _check_neighbours(entry: Scheduled, entries: list[Scheduled]) -> None:
