@@ -54,6 +54,9 @@ def _settle(rows: Ints, s: Swarm, dt: float, fresh: Flags) -> bool:
             x, y, reach = s.from_x[row], s.from_y[row], s.speed[row] * dt
         was, now = (s.seen_x[row] - x, s.seen_y[row] - y), (s.x[target] - x, s.y[target] - y)
         radius = s.hit_radius[row] + NEAR
+        target_path = abs(now[0] - was[0]) + abs(now[1] - was[1])
+        if abs(now[0]) + abs(now[1]) > 2 * (reach + radius + target_path):
+            continue  # far away throughout the tick, as nearly all are
         flying = as_planned and s.has_velocity[target]
         if flying and _flew(was, now, s.vx[target], s.vy[target], dt):
             met = caught_up = could_meet(was, now, reach, radius)

@@ -84,14 +84,14 @@ class Tracker(Cache):
         members = (self.missiles.rows, self._placed.rows, self._moving.rows, self._solid.rows)
         if not self._members or not all(map(is_, members, self._members)):
             self._members = members
-            self._take_stock()
+            self._gather_columns()
         homing = self.missiles[Homing]
         notes = homing.target, homing._tracked, homing._target_row
         if count := _list_stale(self.missiles.rows, *notes, self._entity_at, self._stale):
             self._look_up(self._stale[:count])
         return self._swarm
 
-    def _take_stock(self) -> None:
+    def _gather_columns(self) -> None:
         """Columns move and rows change hands only when entities come or go."""
         homing, at, velocity = self.missiles
         size = self._placed.rows[-1] + 1

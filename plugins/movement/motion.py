@@ -21,9 +21,8 @@ def move(
     """Advance each entity by one tick of its velocity, and refuse a position that is not finite."""
     at, by = moving
     poses = _flat(at.x.whole)
-    if not _advance(moving.rows, poses, _flat(by.x.whole), time.dt) or not _finite(
-        still.rows, poses
-    ):
+    moved_well = _advance(moving.rows, poses, _flat(by.x.whole), time.dt)
+    if not (moved_well and _finite(still.rows, poses)):
         _refuse_non_finite(world)
 
 
@@ -56,12 +55,15 @@ def _advance_all(poses: Floats, rates: Floats, dt: float) -> bool:
     return finite
 
 
-@kernel(large=2000)
 def _finite(rows: Rows, poses: Floats) -> bool:
-    finite = True
-    for row in rows:
-        finite &= abs(poses[3 * row]) + abs(poses[3 * row + 1]) + abs(poses[3 * row + 2]) < np.inf
-    return finite
+    if not len(rows):
+        return True
+    table = poses.reshape(-1, 3)
+    stretch = table[rows[0] : rows[-1] + 1]
+    # Unless the rows are sparse, it is faster to look at those between them too.
+    if len(stretch) < 8 * len(rows) and np.isfinite(stretch).all():
+        return True
+    return bool(np.isfinite(table.take(rows, axis=0)).all())
 
 
 def _refuse_non_finite(world: World) -> None:
