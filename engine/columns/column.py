@@ -220,7 +220,7 @@ class Column(NDArrayOperatorsMixin):
         for row, each in zip(rows.tolist(), value, strict=True):
             setattr(table.handles[row], name, each)
 
-    def _succeeded(self) -> Column:
+    def _successor(self) -> Column:
         """A new view of the same, so that this one lives on only if somebody else holds it."""
         self._views[id(self)] = self
         return Column(self._table, self._name, self._members, self._views)
@@ -250,5 +250,5 @@ class Fields:
 
     def __setattr__(self, name: str, value: Any) -> None:
         if value is not getattr(self, name):  # `+=` has already written it
-            vars(self)[name] = column = vars(self)[name]._succeeded()
+            vars(self)[name] = column = vars(self)[name]._successor()
             column[...] = value

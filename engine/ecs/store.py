@@ -94,7 +94,7 @@ class Store:
             if row_of(own[kind]) is not None:
                 raise already_attached(own[kind])
         entity = self.context.create(own)
-        if tables:
+        if tables:  # as `_enter` does, where the call would add 3% to a spawn and despawn
             row = self.tables.claim(entity)
             for kind, table in tables:
                 table.attach(own[kind], row)
@@ -142,9 +142,10 @@ class Store:
             self.tables.release(entity)
         self.context.delete(entity)
         if self._structure is not None:
-            self._changed.add(entity)
-            if entity not in self._structure.records:
-                self._changed.remove(entity)
+            if entity in self._structure.records:
+                self._changed.add(entity)
+            else:  # it came and went, so the set need not grow
+                self._changed.discard(entity)
                 self._changed.add(_NO_ENTITY)
 
     def add(self, entity: Entity, component: Any) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Self
 
 from engine.ecs.resources import AutoResource
@@ -84,6 +85,14 @@ class Players(AutoResource):
         feed.key_owners.update(dict.fromkeys(names, player))
         if pad is not None:
             feed.pad_owners[pad] = player
+
+
+@contextmanager
+def assignments_kept(everyone: Input) -> Iterator[None]:
+    """For putting back what is being pressed. Who has which keys and pads is the game's choice."""
+    owners = dict(everyone.feed.key_owners), dict(everyone.feed.pad_owners)
+    yield
+    everyone.feed.key_owners, everyone.feed.pad_owners = owners
 
 
 class _PlayerInput(Input):

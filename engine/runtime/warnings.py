@@ -45,7 +45,7 @@ def warnings_about(app: App) -> Iterator[str]:
     for archetype in archetypes:
         for kind in archetype:
             for need in getattr(kind, "__needs__", ()):
-                # An entity may pass through such a archetype on its way to being whole.
+                # An entity may pass through such an archetype on its way to being whole.
                 if need not in archetype and len(app.world.query(kind, Without[need])):  # type: ignore[valid-type]
                     yield (
                         f"an entity's {kind.__name__} does nothing without a {need.__name__}; "

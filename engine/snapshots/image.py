@@ -15,6 +15,7 @@ from engine.ecs.store import Structure
 from engine.ecs.world import World
 from engine.lru import per_class
 from engine.resources.input import Input
+from engine.resources.players import assignments_kept
 from engine.snapshots.contents import is_library_class, parts_of
 from engine.snapshots.heap import Heap, Roots
 
@@ -104,12 +105,8 @@ def put_back(image: Image, world: World, keep: Collection[type]) -> None:
     for write in image.writes:
         write()
     if kept is not None:
-        # Who has which keys and pads is the game's choice, and not part of what is being pressed.
-        feed = world.resource(Input).feed
-        owners = dict(feed.key_owners), dict(feed.pad_owners)
-        kept.restore()
-        feed = world.resource(Input).feed
-        feed.key_owners, feed.pad_owners = owners
+        with assignments_kept(world.resource(Input)):
+            kept.restore()
     others = {kind: each for kind, each in present.items() if kind in keep or not is_state(kind)}
     pending = {kind: state for kind, state in image.pending_states.items() if kind not in keep}
     data.resources.replace(image.resources | others, pending)
