@@ -26,6 +26,8 @@ class CanonicalEncoder:
     """Encodes lists of values. 900 is the same as 900.0, and a tuple the same as a list."""
 
     def __init__(self) -> None:
+        self.array_bytes = 0
+        """The size of the arrays in the latest values. Only their checksums were encoded."""
         self._moved: tuple[str, str] | None = None
         self._convert = json_converter()
         self._json = json.JSONEncoder(
@@ -37,6 +39,7 @@ class CanonicalEncoder:
         self._moved = None if old == new else (self._text(new)[1:-1], self._text(old)[1:-1])
 
     def encode(self, values: list[Any]) -> bytes:
+        self.array_bytes = 0
         if (packed := _packed_numbers(values)) is not None:
             return packed
         try:
@@ -57,6 +60,7 @@ class CanonicalEncoder:
     def _as_json(self, value: Any) -> Any:
         """For whatever the JSON encoder does not know."""
         if type(value) is np.ndarray and value.dtype.kind in "biuf":
+            self.array_bytes += value.nbytes
             return [value.shape, crc32(value.tobytes())]
         if (data := self._convert(value)) is OMITTED:
             raise TypeError  # its container must be written without it

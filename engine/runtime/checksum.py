@@ -26,6 +26,8 @@ from engine.runtime.changes import Watch, Watches
 from engine.runtime.state import is_listed, public_fields
 
 _BYTES_A_MICROSECOND = 25
+_ARRAY_SPEEDUP = 40
+"""How many times as fast the bytes of an array are read as other bytes."""
 _READ_OVERHEAD = 100
 """What reading any field costs, as a number of bytes."""
 _MOST_WASTE = 4000
@@ -179,7 +181,7 @@ class _Field:
     def read(self, encoder: CanonicalEncoder) -> tuple[int, int]:
         """Its term of the sum, and its size in bytes."""
         data = encoder.encode(self._values())
-        return crc32(data, 1) * self._factor, len(data)
+        return crc32(data, 1) * self._factor, len(data) + encoder.array_bytes // _ARRAY_SPEEDUP
 
     def start_watching(self) -> None:
         watch = Watch(self._values(), self.objects if self._name else (), self._name)
@@ -213,6 +215,8 @@ class _TableTerm:
         self._palettes = {name: _PaletteSums(encoder) for name in sorted(table.palettes)}
         self._version, self._rows, self._of_entities = -1, np.zeros(0, np.int64), 0
         self._copy = TableCopy(b"", {}, {})
+        self._rows_to_compare = 0
+        """How many are copied to notice a change: 0 in a sparse table, which is just read."""
         self._parts: dict[str, int] = {}
         """The checksum of each object field, and under "" that of the numeric ones."""
 
@@ -221,16 +225,17 @@ class _TableTerm:
         if not table.handles:
             self.cost = 0
             return 0
-        self._copy = now = table.copy(tables.used)
         if moved := self._version != table.version:
             self._sort_rows(tables.owners)
-        if moved or now.records != before.records:
+        self._copy = now = table.copy(self._rows_to_compare)
+        read_all = moved or not self._rows_to_compare
+        if read_all or now.records != before.records:
             parts[""] = self._of_records()
         for name, palette in self._palettes.items():
             values = now.palettes[name]
             suspect = palette.can_change or values is not before.palettes.get(name)
             recoded = suspect and palette.update(values.values)
-            if moved or recoded or now.columns[name] != before.columns[name]:
+            if read_all or recoded or now.columns[name] != before.columns[name]:
                 parts[name] = crc32(palette.sums.take(table.columns[name].take(self._rows)).data)
         return crc32(array("I", parts.values()), self._of_entities)
 
@@ -239,6 +244,8 @@ class _TableTerm:
         rows = np.fromiter(table.handles, np.int64, len(table.handles))
         self._version, self._rows = table.version, rows[owners[rows].argsort()]
         self._of_entities = crc32(owners[self._rows].data, crc32(table.kind.__name__.encode()))
+        end = int(rows.max()) + 1
+        self._rows_to_compare = end if end < 256 + 8 * len(rows) else 0
         self.cost = len(rows) * (table.records.itemsize + 4 * len(table.palettes)) // 400
 
     def _of_records(self) -> int:

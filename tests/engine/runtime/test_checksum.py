@@ -12,6 +12,7 @@ import pytest
 from pygame import Surface, Vector2
 
 from engine import App, AutoResource, Rng, columnar
+from engine.replay.checksums import SMALL_SCENE
 from engine.tools import Checksum
 
 
@@ -127,6 +128,23 @@ def test_a_change_inside_a_columnar_field_is_seen(world):
     before = checksum()
     label.value = 1
     assert before != checksum() == Checksum(world)()
+
+
+def test_a_change_in_a_sparse_table_is_seen(world):
+    *others, last = world.spawn_many(1000, Tag()).entities.tolist()
+    for entity in others:
+        world.despawn(entity)
+    checksum = settled(world)
+    for name, value in (("size", 1), ("label", "new")):
+        before = checksum()
+        setattr(world.get(last, Tag), name, value)
+        assert before != checksum() == Checksum(world)()
+
+
+def test_a_large_array_makes_a_large_scene(world):
+    assert settled(world).cost < SMALL_SCENE
+    world.insert(Box(np.zeros(10**5)))
+    assert settled(world).cost > SMALL_SCENE
 
 
 def test_an_automatic_resource_counts_only_once_it_has_changed(world):
