@@ -57,7 +57,7 @@ class Context:
         with self:
             esper.event_registry = handlers
             self.entities: dict[int, Components] = esper._entities
-            self.doomed: set[int] = esper._dead_entities
+            self.to_delete: set[int] = esper._dead_entities
             """The entities that a deferred `esper.delete_entity` has marked."""
             self.holders: dict[type, set[int]] = esper._components
             """The entities that have each class of component."""

@@ -91,8 +91,8 @@ class WorldData:
     def __exit__(self, error: type[BaseException] | None, *details: object) -> None:
         try:
             if error is None and self.busy == 1:
-                if self.store.context.doomed:
-                    self._delete_doomed()
+                if self.store.context.to_delete:
+                    self._delete_marked()
                 if self.resources.pending:
                     self.resources.apply_pending()
         finally:
@@ -109,12 +109,12 @@ class WorldData:
             reader.position, backlog = self.unclaimed_readers.pop(name, (0, ()))
             reader.backlog += backlog
 
-    def _delete_doomed(self) -> None:
-        doomed = self.store.context.doomed
-        for entity in sorted(doomed):
+    def _delete_marked(self) -> None:
+        to_delete = self.store.context.to_delete
+        for entity in sorted(to_delete):
             if entity in self.entities:
                 self.store.despawn(entity)
-        doomed.clear()
+        to_delete.clear()
 
 
 class Host(Protocol):

@@ -28,11 +28,11 @@ KERNELS: dict[str, Kernel[..., Any]] = {}
 
 _in_background: set[tuple[object, str | None]] = set()
 
-_LEAP = 10
+_NEW_LEVEL_FACTOR = 10
 """A scene that goes from small to this many times `large` in one tick is a new level."""
 
 
-class _Leap:
+class _NewLevel:
     """In a window, the kernels of a new level wait behind the progress screen, as at the start."""
 
     _until = 0.0
@@ -79,8 +79,8 @@ class Kernel(Generic[P, R]):
         size = len(arrays[0])
         if size >= self._large and not self.was_large:
             self.was_large = True
-            if size >= _LEAP * self._large and self._ready is None:
-                _Leap.begin()
+            if size >= _NEW_LEVEL_FACTOR * self._large and self._ready is None:
+                _NewLevel.begin()
         if self._ready is not None:
             try:
                 return self._ready(*arrays)
@@ -110,10 +110,10 @@ class Kernel(Generic[P, R]):
         no_window = progress_screen.get() is None
         if forced or (wanted and compiling_at_once.get()) or (new_types and no_window):
             return self._compile_now(arrays)
-        if wanted and not no_window and _Leap.is_recent():
+        if wanted and not no_window and _NewLevel.is_recent():
             compiled = self._compile_now(arrays)
             if compiled:
-                _Leap.begin()
+                _NewLevel.begin()
             return compiled
         if wanted and signature not in self._submitted:
             self._compile_in_background(arrays, signature)

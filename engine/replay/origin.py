@@ -19,8 +19,8 @@ _LIBRARIES = ("numpy", "numba", "pygame-ce", "pymunk")
 
 
 @dataclass(frozen=True)
-class Whereabouts:
-    """The ways to a game. One that comes with the engine has its name alone."""
+class GameLocation:
+    """The paths that lead to a game. One that comes with the engine has its name alone."""
 
     name: str
     absolute: str = ""
@@ -30,19 +30,19 @@ class Whereabouts:
     """From the folder of the replay."""
 
     @classmethod
-    def of(cls, game: Game, name: str, project: Path, file: Path) -> Whereabouts:
-        """Those of a game that was run as `name` in the folder `project`."""
+    def of(cls, game: Game, name: str, project: Path, file: Path) -> GameLocation:
+        """That of a game that was run as `name` in the folder `project`."""
         if game.source is not None:  # a built game, whose replays its author is to open
             return cls(game.source, from_project=game.source)
         path = game.path.resolve()
         if path.parent == BUNDLED / "games":
             return cls(f"games/{game.name}")
         folder = file.resolve().parent
-        return cls(name, str(path), _way(project, path), _way(folder, path))
+        return cls(name, str(path), _relative(project, path), _relative(folder, path))
 
     def find(self, file: Path) -> tuple[Path, str]:
         """For the replay at `file`: the folder to work in, and the game's name from there."""
-        for project, way in self._ways(file.resolve().parent):
+        for project, way in self._candidates(file.resolve().parent):
             if _has_plugin(project / way):
                 return project, way
         short = self.name.removeprefix("games/")
@@ -55,7 +55,7 @@ class Whereabouts:
             "run this in the game's project, or give --game GAME"
         )
 
-    def _ways(self, folder: Path) -> Iterator[tuple[Path, str]]:
+    def _candidates(self, folder: Path) -> Iterator[tuple[Path, str]]:
         if way := self.from_project:
             yield Path.cwd(), way
             yield from ((project, way) for project in (folder, *folder.parents))
@@ -89,7 +89,7 @@ def _version(package: str) -> str:
         return "absent"
 
 
-def _way(start: Path, path: Path) -> str:
+def _relative(start: Path, path: Path) -> str:
     with suppress(ValueError):  # on another drive
         return Path(os.path.relpath(path, start)).as_posix()
     return ""

@@ -15,7 +15,7 @@ from msgspec import Meta, Struct, convert
 from engine.errors import EngineError
 from engine.replay import answers
 from engine.replay.format import MAX_BYTES, MAX_TICKS, DamageError, too_large, unpack, version_of
-from engine.replay.origin import Whereabouts
+from engine.replay.origin import GameLocation
 from engine.replay.states import Flat
 from engine.resources.feed import Change, parse_change
 
@@ -25,7 +25,7 @@ _Tick = Annotated[int, Meta(ge=0, le=MAX_TICKS)]
 class Header(Struct):
     """What was run, and on what."""
 
-    game: Whereabouts
+    game: GameLocation
     options: dict[str, str | int | float | bool | list[str | int | float] | None]
     seed: int
     tick_rate: Annotated[float, Meta(gt=0)]

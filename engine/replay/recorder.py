@@ -174,10 +174,10 @@ class Recorder(Observer):
             self._file.close()
 
     def _header(self, path: Path) -> bytes:
-        from engine.replay.origin import Whereabouts, this_platform
+        from engine.replay.origin import GameLocation, this_platform
 
         run = asdict(self._setup)
-        game = asdict(Whereabouts.of(self._game, run.pop("name"), self._project, path))
+        game = asdict(GameLocation.of(self._game, run.pop("name"), self._project, path))
         return encode([("header", {"game": game, **run, "platform": this_platform()})])
 
     def _note_input(self) -> None:

@@ -57,7 +57,7 @@ class Watchdog(Observer):
         self._unseen: set[str] = set()
         """The entries that single systems have changed since the latest look."""
         self._blamed: dict[Place, Scheduled] = {}
-        """The system that first spoilt each field. Under () is the first to change one in DRAW."""
+        """The system that put a bad number in each field; under (), one that wrote in DRAW."""
         app.observers.append(self)
         if closely_from <= 0:
             self._unseen.update(self._tracker.update()[0])
@@ -89,9 +89,8 @@ class Watchdog(Observer):
     def look(self) -> None:
         """Examine the state, unless that has been done since the latest tick."""
         latest, digest = self._latest_look
-        if latest == self._tick:
-            return
-        self._look(latest, digest)
+        if latest != self._tick:
+            self._look(latest, digest)
 
     def examine(self) -> None:
         """Look at the state and draw a frame now, whatever the tick. For a run that jumps about."""

@@ -65,6 +65,7 @@ class Snapshotter:
 
     @contextmanager
     def rerunning(self) -> Iterator[None]:
+        """See `engine.tools.rerunning`."""
         outside, observers = self.world.resource(Outside), self._runner.observers
         for reader in self._drawing:
             reader.keep()

@@ -97,7 +97,7 @@ def put_back(image: Image, world: World, keep: Collection[type]) -> None:
     present = data.resources.by_kind
     kept = Heap([present[kind] for kind in keep if kind in present]) if keep else None
     store.restructure(image.structure)
-    store.context.doomed.clear()
+    store.context.to_delete.clear()
     store.context.count_from(image.next_entity)
     for kind, copy in image.tables.items():
         store.tables.table(kind).restore(copy)

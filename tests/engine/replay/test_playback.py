@@ -157,7 +157,7 @@ def test_the_game_is_found_after_the_project_has_moved(project, monkeypatch, nam
 def test_a_project_can_move_to_and_from_the_top_of_the_disk(was, now):
     game = Game(ModuleType(f"{now}/game.py"))
     game.module.__file__ = f"{now}/game.py"
-    moved = origin.Whereabouts("game.py", f"{was}/game.py").moved(game)
+    moved = origin.GameLocation("game.py", f"{was}/game.py").moved(game)
     assert f"{was}/levels/1.txt".replace(*moved) == f"{now}/levels/1.txt"
 
 
