@@ -112,9 +112,9 @@ def gone_and_new(old: Floats, new: Floats) -> tuple[Ints, Ints]:
     if min(len(gone), len(come)) <= _FEW_ROWS:
         return gone, come
     before, after = old[gone], new[come]
-    keys = before @ _KEY_WEIGHTS
+    keys, wanted = (np.einsum("ij,j", each, _KEY_WEIGHTS) for each in (before, after))
     order = keys.argsort()
-    match = order.take(keys[order].searchsorted(after @ _KEY_WEIGHTS), mode="clip")
+    match = order.take(keys[order].searchsorted(wanted), mode="clip")
     same = (before[match] == after).all(axis=1)
     return np.delete(gone, match[same]), come[~same]
 

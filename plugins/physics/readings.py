@@ -73,7 +73,7 @@ class Readings(AutoResource, Transient):
             self._listed, order = listed, ids.argsort()
             self._order = order[ids[order].searchsorted(self._ids)]
         motion = np.frombuffer(self._buffer.float_buf()).reshape(-1, 6).take(self._order, axis=0)
-        if not (np.vdot(motion, motion) <= LIMIT**2 or abs(motion).max() <= LIMIT):
+        if not -LIMIT <= motion.min() <= motion.max() <= LIMIT:
             entity = self.entities[np.argmin((abs(motion) <= LIMIT).all(axis=1))]
             raise EngineError(
                 f"the position or speed of entity {entity}'s body is NaN or past {LIMIT:g}; look "

@@ -103,7 +103,8 @@ class StaticGeometry:
             self._margin, self._chunks = 2 * reach, set()
         left, top, right, bottom = self._source_bounds
         half = _CHUNK / 2 + self._margin
-        for chunk in dict.fromkeys((places // _CHUNK @ np.array([1, 1j])).tolist()):
+        columns, lines = places.T // _CHUNK
+        for chunk in dict.fromkeys((columns + 1j * lines).tolist()):
             if chunk not in self._chunks:
                 self._chunks.add(chunk)
                 x, y = (chunk.real + 0.5) * _CHUNK, (chunk.imag + 0.5) * _CHUNK

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 from math import ceil, inf
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -116,7 +116,7 @@ class Boundary:
                 corners = np.vstack([points for points, _ in posed])
         if self._to_cells is not None:
             for cells in self._cells:
-                apart = (corners + cells.layer.offset - cell[0]) @ self._to_cells
+                apart = _times(corners + cells.layer.offset - cell[0], self._to_cells)
                 self._reach = max(self._reach, float(abs(apart).max()))
         return shapes
 
@@ -142,7 +142,7 @@ class Boundary:
     def _corners_at(self, rows: Ints, columns: Ints) -> Points:
         data = self._data
         if self._steps is not None:  # exact, where `grid.corner` rounds to whole pixels
-            corners: Points = np.column_stack((rows, columns)) @ self._steps + self._first
+            corners: Points = _times(np.column_stack((rows, columns)), self._steps) + self._first
             return corners
         corner = data.grid.corner(columns + data.extent.left, rows + data.extent.top)
         return np.add(np.column_stack(corner), data.origin, dtype=np.float64)
@@ -179,14 +179,14 @@ class Boundary:
         """Which edges have the direction of a strip with this axis."""
         if self._to_cells is None:
             return np.ones(len(edges), bool)
-        level = abs((edges[:, 2:] - edges[:, :2]) @ self._to_cells) < 1e-9
+        level = abs(_times(edges[:, 2:] - edges[:, :2], self._to_cells)) < 1e-9
         return ~(level[:, 0] | level[:, 1]) if axis is None else level[:, axis]
 
     def _select(self, edges: Edges, strip: Strip) -> Edges:
         """Of some edges with a strip's direction, those inside it."""
         if strip.axis is not None and self._to_cells is not None and len(edges):
             start = edges[:, :2] - (self._first + self._data.grid.outline()[0])
-            place = (start @ self._to_cells[:, strip.axis]).round(DECIMALS)
+            place = _times(start, self._to_cells)[:, strip.axis].round(DECIMALS)
             edges = edges[(strip.start <= place) & (place < strip.stop)]
         self._counts[strip] += len(edges)
         self._check_count(0)
@@ -212,3 +212,9 @@ def _object_shapes(layers: list[Layer]) -> Iterator[_Shapes]:
 
 def _joined(shapes: list[_Shapes]) -> _Shapes:
     return _Shapes(*map(np.vstack, zip((NO_EDGES, NO_EDGES), *shapes, strict=True)))
+
+
+def _times(vectors: NDArray[Any], matrix: Points) -> Points:
+    """`vectors @ matrix` without BLAS, whose threads take milliseconds on a busy machine."""
+    first, second = vectors.T
+    return np.column_stack([first * a + second * b for a, b in matrix.T])
