@@ -77,7 +77,7 @@ def accelerate_characters(
 
 
 def land_characters(
-    characters: Characters, walking: Walking, world: World, landings: Events[Landed]
+    characters: Characters, walking: Walking, time: Time, world: World, landings: Events[Landed]
 ) -> None:
     """Stop each character at what the sweep found in its way, and set its contact fields."""
     walkers, footing = walking.collect()
@@ -96,6 +96,11 @@ def land_characters(
             world.get(entity, Character).ground = ground or None
             if not isnan(speed):
                 landings.send(Landed(entity, speed))
+        if walking.carried is not None:
+            # One that drops from a sinking lift keeps the lift's speed, or it would land again.
+            left = changed[walkers.drop[changed] & (footing.ground[changed] == 0)]
+            left = left[by.y.whole[rows[left]] >= 0]  # not those that jumped
+            by.y.whole[rows[left]] += np.maximum(walking.carried[left, 1], 0) / time.dt
 
 
 @kernel(large=200)

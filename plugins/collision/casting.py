@@ -203,13 +203,13 @@ def _precedes(walls: Floats, a: int, b: int) -> bool:
 
 @kernel(large=200)
 def free_shares(moves: Floats, radii: Floats, entities: Ints, near: Ints, grid: Grid) -> Floats:
-    """The share of its move that the core of each rigid body can make before it meets a wall."""
+    """The share of its move that a circle inside each rigid body makes before it meets a wall."""
     shares = np.ones(len(moves))
     for number in near:
         x, y, radius = float(moves[number, 0]), float(moves[number, 1]), float(radii[number])
         ray = make_ray(x, y, float(moves[number, 2]) - x, float(moves[number, 3]) - y)
         if 0 < ray.length < inf:
             # With this clearance a one-way wall lets go of a body that is partly through it.
-            core = Shape(max(radius, MIN_RADIUS), 0.0, 0.0, int(entities[number]), 0.8 * radius)
-            shares[number] = first_contact(None, grid, core, ray, 0).distance / ray.length
+            circle = Shape(max(radius, MIN_RADIUS), 0.0, 0.0, int(entities[number]), 0.8 * radius)
+            shares[number] = first_contact(None, grid, circle, ray, 0).distance / ray.length
     return shares

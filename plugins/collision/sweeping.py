@@ -117,6 +117,7 @@ def sweep(
         hits.append(walls.settle(rows, colliders, moves, near))
     if len(numbers):
         walking.footing, walked = walk(numbers, walkers, colliders, moves, grid)
+        walking.carried = None if carried is None else carried[numbers]
         hits.append(walked)
 
     paths.rows, paths.entities, paths.moves, paths.carried = rows, entities, moves, carried

@@ -89,11 +89,13 @@ NO_WALKERS = Walkers(
 
 
 class Walking(Cache):
-    """The resource through which a character controller has the sweep walk some colliders."""
+    """How `plugins.character` has the sweep walk its colliders. Games need not touch it."""
 
     def __init__(self) -> None:
         self.walkers = NO_WALKERS
         self.footing: Footing | None = None
+        self.carried: Floats | None = None
+        """How far solids took each walker in the latest sweep, if any solid moved."""
 
     def request(
         self, rows: Ints, entities: Ints, max_slope: Floats, step: Floats, drop: Bools, ground: Ints
@@ -136,7 +138,8 @@ def walk(
         skip = ONE_WAY if walkers.drop[index] else 0
         limits = _Limits(least_uprightness(slope), float(walkers.step[index]), skip)
         start, goal = start_of(moves, number), goal_of(moves, number)
-        grounded = bool(walkers.ground[index]) and goal[1] >= start[1]
+        # A carry shifts both ends of the move, and its rounding must not count as a jump.
+        grounded = bool(walkers.ground[index]) and goal[1] >= start[1] - SLOP
         (x, y), grounded, sides[index], ceilings[index], wedges[index], times[index] = _advance(
             grid, shape, limits, number, start, goal, grounded, hits
         )

@@ -38,19 +38,24 @@ class Navigate:
     _walls: int = 0
 
     def __init__(self, target: Entity | Point, speed: float) -> None:
-        self.target = target if isinstance(target, int | np.integer) else as_point(target)
+        self.target = target if isinstance(target, int | np.integer) else target_point(target)
         self.speed = check_speed(speed)
 
 
-def as_point(value: Point) -> Point:
-    """Any pair of finite numbers as a tuple of floats."""
+def target_point(target: Point) -> Point:
+    """A `Navigate.target` that is not an entity, as a tuple of floats."""
+    return as_point(target, "Navigate.target", "an entity or a finite point (x, y)")
+
+
+def as_point(value: Point, name: str, wanted: str = "a finite point (x, y)") -> Point:
+    """Any pair of finite numbers as a tuple of floats. `name` and `wanted` are for the error."""
     try:
         x, y = value
         if isfinite(x) and isfinite(y):
             return float(x), float(y)
     except (TypeError, ValueError):
         pass
-    raise EngineError(f"cannot find a path to or from {value!r}; give a finite point (x, y)")
+    raise EngineError(f"cannot find a path: {name} is {value!r}; give {wanted}")
 
 
 def check_speed(speed: float) -> float:

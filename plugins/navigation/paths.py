@@ -26,7 +26,7 @@ def find_path(world: World, start: Point, goal: Point, radius: float = 0) -> lis
 
     Returns None if there is no path, or if the circle would overlap a wall at either end.
     """
-    start, goal = as_point(start), as_point(goal)
+    start, goal = as_point(start, "its start"), as_point(goal, "its goal")
     if not 0 <= radius <= _MAX_RADIUS:
         raise EngineError(
             f"cannot find a path for a radius of {radius}; give 0 to {_MAX_RADIUS:,.0f} pixels"

@@ -26,6 +26,7 @@ from plugins.navigation.search import (
 _WALLS_KEPT = 1_000_000  # in all the roadmaps of a world
 _CORNERS_KEPT = 1_000_000  # in all its shortest-path trees
 _WALLS_PER_UNIT = 3  # of `Roadmaps.load`
+_MAX_LOAD = 2000  # enough to have the kernels compiled
 _FIRST_BUDGET = 500  # corners
 _OVERHEAD = 2000  # what a small roadmap or tree counts as, which limits their number
 
@@ -193,8 +194,8 @@ class Roadmaps(Cache):
 
     def expect(self, work: int) -> None:
         """Have the kernels compiled if `work` is large. They are compiled from 1,000 on."""
-        if len(self.load) < min(work, _OVERHEAD):
-            self.load = np.empty(min(work, _OVERHEAD), bool)
+        if len(self.load) < min(work, _MAX_LOAD):
+            self.load = np.empty(min(work, _MAX_LOAD), bool)
 
     def _roadmap_of(self, layout: Layout, radius: float) -> Roadmap:
         return self._roadmaps.get((layout.checksum, radius), lambda _: self._build(layout, radius))

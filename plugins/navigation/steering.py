@@ -14,7 +14,7 @@ import numpy as np
 from engine import AutoResource, Batch, EngineError, Entity, Time, Without, World
 from plugins.collision import Collider, Solid
 from plugins.movement import Transform, Velocity
-from plugins.navigation.components import Navigate, as_point, check_speed
+from plugins.navigation.components import Navigate, check_speed, target_point
 from plugins.navigation.detours import find_detours
 from plugins.navigation.obstacles import Floats, Ints
 from plugins.navigation.roadmap import Roadmaps
@@ -140,7 +140,7 @@ def _gather(moving: Batch[Navigate, Transform, Velocity], world: World) -> _Agen
 
 def _locate(target: Any, world: World) -> tuple[int, tuple[float, float]]:
     if not isinstance(target, int | np.integer):
-        return 0, as_point(target)
+        return 0, target_point(target)
     entity = int(target)
     if not world.alive(entity):
         return entity, (nan, nan)

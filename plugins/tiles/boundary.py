@@ -214,7 +214,7 @@ def _joined(shapes: list[_Shapes]) -> _Shapes:
     return _Shapes(*map(np.vstack, zip((NO_EDGES, NO_EDGES), *shapes, strict=True)))
 
 
-def _times(vectors: NDArray[Any], matrix: Points) -> Points:
+def _times(vectors: NDArray[Any], matrix: NDArray[Any]) -> Points:
     """`vectors @ matrix` without BLAS, whose threads take milliseconds on a busy machine."""
     first, second = vectors.T
     return np.column_stack([first * a + second * b for a, b in matrix.T])

@@ -110,6 +110,22 @@ def test_it_drops_through_a_rising_one_way_lift(level):
     assert level.feet > 10
 
 
+@rates
+def test_a_brief_drop_takes_it_through_a_sinking_one_way_lift(level):
+    lift = level.world.get(level.block(-30, 0, 60, 8, (0, 150), one_way=True), Transform)
+    level.spawn().drop = True
+    level.play(0.1)
+    level.hero.drop = False
+    assert level.play(0.3, Landed) == [] and level.feet > lift.y + 50
+
+
+def test_rounding_in_a_carry_does_not_take_it_off_the_ground(level):
+    plank = level.block(-100, 0, 200, 10)
+    level.spawn(50)
+    level.world.add(plank, Velocity(spin=60))  # its centre passes y = 0, where floats are dense
+    assert all(level.hero.on_ground for _ in level.ticks(0.5))
+
+
 def test_a_character_can_be_a_solid_for_others(level):
     level.floor()
     carrier = level.spawn()

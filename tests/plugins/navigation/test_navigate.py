@@ -167,7 +167,11 @@ def test_those_with_one_target_share_a_search(game, monkeypatch):
 
 
 def test_mistakes_are_named(game):
-    for target, speed, message in [("home", 1, "finite point"), ((0, 0), nan, "speed is nan")]:
+    for target, speed, message in [
+        ("home", 1, "finite point"),
+        (None, 1, "target is None; give an entity"),
+        ((0, 0), nan, "speed is nan"),
+    ]:
         with pytest.raises(EngineError, match=message):
             Navigate(target, speed)
     game.world.spawn(Transform(), Navigate(game.world.spawn(Wall(0, 0, 1, 1)), 5))
