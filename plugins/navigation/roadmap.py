@@ -87,7 +87,7 @@ class Roadmap:
     def _links(self) -> Links:
         spans = np.full((len(self._corners.table) + len(self._grid.starts), 2), UNKNOWN)
         spans[-1] = 0
-        return Links(spans, np.empty(0, np.int64))
+        return Links(spans, np.empty(0, np.int64), np.empty(0, np.int8))
 
     def are_clear(self, starts: Floats, ends: Floats, *, lenient: bool = False) -> Flags:
         """Whether the circle can go straight from each start to its end."""
@@ -113,7 +113,7 @@ class Roadmap:
         return ways
 
     def _search(self, goal: Point, start: Floats) -> tuple[Tree, int]:
-        """A long search starts again now and then, so that it can change to compiled code."""
+        """A long search asks for compiled code, and starts again now and then to change to it."""
         count, budget = len(self._corners.table), _FIRST_BUDGET
         while True:
             tree = Tree(*goal, np.full(count, inf), np.full(count, GOAL))
@@ -121,6 +121,7 @@ class Roadmap:
             self._links, first = grow_tree(self._cache.load, *graph, tree, start, budget)
             if first != UNFINISHED:
                 return tree, first
+            self._cache.expect(_MAX_LOAD)
             budget *= 2
 
 

@@ -12,6 +12,7 @@ from math import inf, nan, sqrt
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine import kernel
 from plugins.navigation.corners import MARGIN, Corners, X, Y, is_tangent
@@ -28,18 +29,21 @@ UNKNOWN = -1
 """In `Links.spans`: a list that has not been made yet."""
 
 _LARGE = 1000
+_TIE = 1e-7  # pixels that a path must save, so that rounding opens no edge along a row of corners
 _GREED = 1.015  # weighted A*: at most 1.5% longer, and far fewer corners to try on open maps
 
 
 class Links(NamedTuple):
     """Lists of corners: list `i` is `pool[spans[i, 0]:spans[i, 1]]`.
 
-    Each corner has the list of those with an edge to it. Then the centre of each grid cell has the
-    list of those in view. The last span is the part of the pool that is in use.
+    Each corner has the list of those that may have an edge to it. Then the centre of each grid cell
+    has the list of those in view. The last span is the part of the pool that is in use.
     """
 
     spans: Ints
     pool: Ints
+    verdicts: NDArray[np.int8]
+    """For each item of `pool`: 1 if the edge is clear, -1 if not, and 0 until that matters."""
 
 
 class Tree(NamedTuple):
@@ -113,22 +117,27 @@ def grow_tree(
         if links.spans[corner, 0] == UNKNOWN:
             if (budget := budget - 1) < 0:
                 return links, UNFINISHED
-            links = _remember(links, corner, _edges_into(grid, corners, corner))
-        spans, pool = links
+            links = _remember(links, corner, _tangent_corners(grid, corners, corner))
+        spans, pool, verdicts = links
         x, y, so_far = float(table[corner, X]), float(table[corner, Y]), float(length[corner])
         for link in range(spans[corner, 0], spans[corner, 1]):
             other = int(pool[link])
             if not settled[other]:
                 cx, cy = float(table[other, X]), float(table[other, Y])
                 distance = so_far + _length(cx - x, cy - y)
-                if distance < length[other]:
+                if distance >= length[other] - _TIE:
+                    continue
+                if not verdicts[link]:
+                    verdicts[link] = 1 if is_clear(grid, cx, cy, x, y, False) else -1
+                if verdicts[link] > 0:
                     length[other], following[other] = distance, corner
                     estimate = distance + greed * _length(cx - start_x, cy - start_y)
                     heappush(queue, (estimate, other))
     return links, GOAL
 
 
-def _edges_into(grid: Obstacles, corners: Corners, corner: int) -> list[int]:
+def _tangent_corners(grid: Obstacles, corners: Corners, corner: int) -> list[int]:
+    """The corners in view whose line to this one is tangent at both ends."""
     table = corners.table
     x, y = float(table[corner, X]), float(table[corner, Y])
     sources = [0][:0]
@@ -138,22 +147,23 @@ def _edges_into(grid: Obstacles, corners: Corners, corner: int) -> list[int]:
             other != corner
             and is_tangent(table, corner, ox - x, oy - y, 2 * MARGIN)
             and is_tangent(table, other, x - ox, y - oy, 2 * MARGIN)
-            and is_clear(grid, ox, oy, x, y, False)
         ):
             sources.append(other)
     return sources
 
 
 def _remember(links: Links, key: int, found: list[int]) -> Links:
-    spans, pool = links
+    spans, pool, verdicts = links
     used = int(spans[-1, 1])
     if used + len(found) > len(pool):
-        pool = np.concatenate((pool, np.empty(len(pool) + len(found), np.int64)))
+        more = len(pool) + len(found)
+        pool = np.concatenate((pool, np.empty(more, np.int64)))
+        verdicts = np.concatenate((verdicts, np.zeros(more, np.int8)))
     for index, corner in enumerate(found):
         pool[used + index] = corner
     spans[key, 0] = used
     spans[key, 1] = spans[-1, 1] = used + len(found)
-    return Links(spans, pool)
+    return Links(spans, pool, verdicts)
 
 
 @kernel(large=_LARGE)
@@ -190,7 +200,7 @@ def choose_waypoints(
                 if not afresh:
                     links = _remember(links, key, candidates)
             else:
-                spans, pool = links
+                spans, pool, _ = links
                 candidates = [int(each) for each in pool[spans[key, 0] : spans[key, 1]]]
             if old >= 0:
                 candidates.append(old)

@@ -11,7 +11,7 @@ from benchmarks.paths import outline
 from engine import App, EngineError
 from plugins.collision import Solid, Wall, raycast
 from plugins.movement import Transform
-from plugins.navigation import find_path
+from plugins.navigation import find_path, roadmap
 from tests.plugins.navigation.scenes import clearance, distances, length, spawn_walls
 
 ROOM = [(0, 0, 200, 0), (200, 0, 200, 200), (200, 200, 0, 200), (0, 200, 0, 0)]
@@ -168,3 +168,14 @@ def test_paths_on_the_moving_ai_maps_are_within_two_percent(world, shared, name,
         assert length(path) <= 1.02 * 16 * optimum
         assert clearance(path, walls) > (radius if radius < 8 else 8 - 1e-6)
         assert not any(raycast(world, *leg, radius) for leg in pairwise(path[:5]))
+
+
+def test_only_a_long_search_asks_for_compiled_code(world, monkeypatch):
+    monkeypatch.setenv("ENGINE_KERNELS", "plain")
+    monkeypatch.setattr(roadmap, "_FIRST_BUDGET", 10)
+    spawn_walls(world, [(50 * n, -100 + n % 2 * 90, 50 * n, 10 + n % 2 * 90) for n in range(1, 21)])
+    loads = []
+    for x in (75, 1025):
+        assert find_path(world, (0, 0), (x, 0), 2)
+        loads.append(len(world.resource(roadmap.Roadmaps).load))
+    assert loads[0] < 1000 <= loads[1]

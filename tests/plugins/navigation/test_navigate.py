@@ -130,7 +130,7 @@ def test_a_detour_takes_the_side_that_the_walls_leave_open(game):
 
 
 def test_a_moving_solid_has_only_the_walls_near_it_indexed_again(game, monkeypatch):
-    spawn_walls(game.world, [(x, 900, x + 5, 900) for x in range(0, 1000, 10)])
+    spawn_walls(game.world, [(x, 900, x + 50, 900) for x in range(0, 1000, 100)])
     game.world.spawn(Transform(60, 0), Velocity(0, 2), Solid.box(20, 60))
     walker = game.world.spawn(Transform(), Collider(6), Navigate((120, 0), 240))
     game.step(2)
