@@ -55,10 +55,11 @@ class Plan:
 class Report:
     """What came of a campaign, or of one of its seeds."""
 
-    seeds: int = 0
+    seeds: set[int] = field(default_factory=set)
     ticks: int = 0
     """Of random play."""
-    runs: int = 0
+    restarts: int = 0
+    """Of random play, after the game had quit."""
     explored_ticks: int = 0
     situations: int = 0
     activity: Activity = field(default_factory=Activity)
@@ -71,8 +72,9 @@ class Report:
     workers_lost: int = 0
 
     def add(self, other: Report) -> None:
-        for name in ("seeds", "ticks", "runs", "explored_ticks", "situations", "workers_lost"):
+        for name in ("ticks", "restarts", "explored_ticks", "situations", "workers_lost"):
             setattr(self, name, getattr(self, name) + getattr(other, name))
+        self.seeds |= other.seeds
         self.activity.add(other.activity)
         self.warnings |= other.warnings
         self.growing += other.growing
@@ -120,7 +122,7 @@ class Campaign:
         plan, setup, report = self._plan, self._plan.setups[index], Report()
         if index >= plan.jobs and monotonic() > self._deadline:
             return report
-        report.seeds = 1
+        report.seeds = {setup.seed}
         with self._pool.start(hash_seeds(setup)[0]) as worker:
             exact = True
             if plan.goal is None and (index == 0 or plan.ticks < math.inf):
@@ -152,9 +154,9 @@ class Campaign:
             report.failure = Failure(setup, here, watch)
         elif elsewhere:
             report.failure = Failure(setup, elsewhere, watch, elsewhere=True)
+        report.restarts = len(results) - 1
         for result in results:
             report.ticks += result.script.ticks
-            report.runs += 1
             report.warnings.update(result.warnings)
             if result.leak and result.leak.growth > 1:
                 report.growing.append((result.leak, setup))

@@ -21,6 +21,7 @@ from engine.check.leaks import LeakDetector
 from engine.check.run import HANG_SECONDS, HEARTBEAT, Run, RunResult, Watch, listed
 from engine.check.script import Script
 from engine.check.sync_test import hidden_state_warning
+from engine.collector import collector_for_play
 from engine.errors import EngineError
 from engine.replay.recorder import Recorder
 from engine.replay.setup import Setup
@@ -146,7 +147,6 @@ def explore(setup: Setup, search: Search, tell: Callable[[int], None]) -> Explor
     """Search for faults and for the goal. Whatever it reports has been repeated from tick 0."""
     coverage, result = _coverage(setup), Exploration()
     deadline = monotonic() + search.budget.seconds
-
     told = 0
 
     def has_budget(ticks: int) -> bool:
@@ -181,8 +181,9 @@ def _search(
     try:
         session.start()
         explorer = Explorer(session, search.seed, search.goal)
-        while has_budget(session.ticks_run):
-            explorer.advance()
+        with collector_for_play():
+            while has_budget(session.ticks_run):
+                explorer.advance()
     except SystemExit:
         pass  # before the first tick
     except GoalReachedError:

@@ -76,9 +76,7 @@ def _triage_fault(failure: Failure, fault: Fault, path: Path) -> Finding:
         with LocalWorker(hash_seeds(setup)[0]) as worker:
             closely = Watch(1, 1, script.ticks - 1)
             run = worker.call(record, setup, script, closely, path)
-            if (
-                run.fault and run.script.ticks < script.ticks
-            ):  # so that the last tick is looked into
+            if run.fault and run.script.ticks < script.ticks:  # look closely at that tick instead
                 closely = Watch(1, 1, run.script.ticks - 1)
                 run = max(worker.call(record, setup, run.script, closely, path), run, key=_failed)
             if run.fault:

@@ -41,7 +41,7 @@ def check(argv: list[str]) -> int:
     with setup.sealed_app() as app:
         setup.install(app)
         systems = [listed(entry) for entry in app.schedule()]
-        if flags.reach:
+        if flags.reach is not None:
             Goal(flags.reach).check(app)
     report = _run_campaign(setup, flags)
     if report.failure:
@@ -178,15 +178,15 @@ def _report_play(name: str, report: Report, flags: argparse.Namespace) -> None:
     seconds = round(ticks / flags.tick_rate)
     verdict = f"did not reach {flags.reach}" if flags.reach else "no faults"
     print(
-        f"{name}: {verdict} in {_several(report.seeds, 'seed')} and {ticks} ticks "
+        f"{name}: {verdict} in {_several(len(report.seeds), 'seed')} and {ticks} ticks "
         f"({seconds // 60} min {seconds % 60} s of play)."
     )
     print(
         f"Explored {_several(report.situations, 'situation')} in {report.explored_ticks} "
         f"{'more' if counted else 'of those'} ticks."
     )
-    if (restarts := report.runs - report.seeds) > 0:
-        print(f"The game quit and was started again {_several(restarts, 'time')}.")
+    if report.restarts:
+        print(f"The game quit and was started again {_several(report.restarts, 'time')}.")
     if report.workers_lost:
         print(f"Lost and replaced {_several(report.workers_lost, 'worker')}.")
     print(f"Keys and buttons that it reads: {', '.join(sorted(report.activity.keys)) or 'none'}")

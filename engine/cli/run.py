@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from engine.cli.arguments import program
 from engine.cli.running import GameCommand
+from engine.collector import collector_paused
 from engine.errors import EngineError
 from engine.loading.game import Game
 from engine.resources.outside import Outside
@@ -49,8 +50,9 @@ def _play(command: GameCommand, game: Game, options: dict[str, Any]) -> None:
         stack.callback(lambda: driver.app.close())
         keeps_crashes = not flags.headless or game.built_as is not None
         if flags.record or (keeps_crashes and not flags.watch):
-            from engine.replay.recorder import Recorder
-            from engine.replay.setup import Setup
+            with collector_paused():
+                from engine.replay.recorder import Recorder
+                from engine.replay.setup import Setup
 
             setup = Setup(flags.game, options, seed, flags.tick_rate)
             recorder = Recorder(app, setup, flags.record)
@@ -89,8 +91,9 @@ def _headless(app: App, flags: argparse.Namespace) -> Headless:
 
 
 def _window(app: App, flags: argparse.Namespace) -> Loop:
-    from engine.window.loop import Loop
-    from engine.window.screen import connect
+    with collector_paused():
+        from engine.window.loop import Loop
+        from engine.window.screen import connect
 
     connect()
     return Loop(app, flags.ticks, renderer=flags.renderer)

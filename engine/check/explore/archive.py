@@ -53,6 +53,8 @@ class Cell:
     """What waiting here has led to so far. A platform or an enemy may have moved meanwhile."""
     brink: bool = False
     """Whether it is a few ticks before the avatar walked off a ledge or to its death."""
+    asked: Keys = ()
+    """The keys that the game read here for the first time."""
     picks: int = 0
     """How many random runs have started here."""
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import combinations, groupby, pairwise
 from typing import Any, NamedTuple
 
 from engine.ecs.world import World
+from engine.resources.keys import PAD_AXES, keys_meant_by
 from engine.runtime.sources import is_built_in
 from engine.runtime.state import is_listed
 
@@ -151,6 +152,14 @@ class Controls:
                 self.movers[key] = shift
         elif all(tried[other].checksum != tried[key].checksum for other in self.commands):
             self.commands.append(key)
+
+
+def keys_for(names: Iterable[str]) -> list[str]:
+    """A key for each name that is no stick or mouse button. The more usual keys come first."""
+    usable = (name for name in names if name not in PAD_AXES and "mouse_" not in name)
+    usual = ("left", "right", "up", "down", "space")
+    keys = {keys_meant_by(name)[0] for name in usable}
+    return sorted(keys, key=lambda key: (key.startswith("pad_"), key not in usual, key))
 
 
 def find_avatar(world: World, avatar: Any) -> Any:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Hashable, Iterator
 from enum import Enum, auto
+from math import dist
 from typing import Any
 
 from engine.check.explore.archive import Archive, Cell, Place, Scene
@@ -15,6 +16,7 @@ from engine.check.explore.avatar import (
     Outcome,
     Point,
     find_avatar,
+    keys_for,
     position,
 )
 from engine.check.explore.goal import Goal
@@ -30,6 +32,8 @@ _ENTITIES_A_TICK = 100
 _BEFORE_A_FALL, _BEFORE_A_DEATH = 5, 10
 """Ticks back to a brink."""
 _VALUES_EVERY = 4
+_EXAMINE_EVERY, _EXAMINE_PER_ENTITY = 400, 8
+"""Ticks between two of the costly checks, which read every entity."""
 _MOST_EXAMINED = 8
 _MOST_LEVELS = 12
 """A game that makes levels without end would otherwise always offer new places."""
@@ -62,6 +66,7 @@ class Cursor:
         self._controls: dict[Hashable, Controls] = {}
         self._novelties: list[Cell] = []
         self._levels: set[int] = set()
+        self._keys_read: set[str] = set()
         self._brinks: set[tuple[Place, bool]] = set()
         self._examine_at = self._armed = 0
 
@@ -103,16 +108,18 @@ class Cursor:
         apart = _LEAST_TICKS_APART + self._entities() // _ENTITIES_A_TICK
         judged, kept_at, region = (self.place, self._progress), -apart, self.place.region
         walk: list[tuple[Place, Point]] = []
+        read = self.session.app.input.local.names_read
         for number, _ in enumerate(policy, 1):
             if self.at is not None and self.place.square and not self.place.airborne:
                 walk.append((self.place, self.at))
-            features, was_at = len(self._features), self.at
+            features, names, was_at = len(self._features), len(read), self.at
             if not self._step():
                 return
             self._observe(values=number % _VALUES_EVERY == 0)
             self.stale += 1
             self.still = self.still + 1 if self.at == was_at else 0
-            place, novel = self.place, len(self._features) > features
+            asked = self._first_asked(list(read)[names:]) if len(read) > names else ()
+            place, novel = self.place, len(self._features) > features or bool(asked)
             if walk and (place.airborne or self.at is None):
                 self._keep_brink(walk)
                 walk.clear()
@@ -128,12 +135,14 @@ class Cursor:
                 judged = place, self._progress
                 revisit = keep is Keep.NEW_PROGRESS and not place.airborne
                 if novel or place not in self.archive or (revisit and self.archive.is_new(*judged)):
-                    self._keep(novel=novel)
+                    self._keep(novel=novel).asked = asked
                     self.stale, kept_at = 0, number
         session = self.session
         if (self._novelties and not session.exact) or session.ticks_run >= self._examine_at:
             session.examine()
-            self._examine_at = session.ticks_run + 400 + 3 * self._entities()
+            self._examine_at = (
+                session.ticks_run + _EXAMINE_EVERY + _EXAMINE_PER_ENTITY * self._entities()
+            )
 
     def probe(self, cell: Cell, owners: list[Any], keys: Keys) -> Outcome:
         """Hold keys from a cell, and see where these entities and resources go."""
@@ -181,7 +190,7 @@ class Cursor:
 
     def _observe(self, *, values: bool) -> None:
         """Bring the progress and the place up to date after a tick."""
-        app, before, avatar = self.session.app, self._progress, self._avatar
+        app, before, avatar, was_at = self.session.app, self._progress, self._avatar, self.at
         lines = self._features.mask(sorted(self._coverage.take_recent()))
         self._armed |= lines
         self._progress |= lines | self._features.of_tick(app)
@@ -199,13 +208,32 @@ class Cursor:
             if level in self._levels or len(self._levels) < _MOST_LEVELS:
                 self._levels.add(level)
                 self._level = level
-            scene = self._scene(scene)
+            previous, scene = scene, self._scene(scene)
+            if not scene.cells and states == previous.states and self._stayed(was_at, controls):
+                # The walls changed around it, as when a door opens, so new ground comes first.
+                scene.new_places.visits = previous.new_places.visits.copy()
         if self.at is None or not controls.step:
             self.place = Place(scene)
         else:
             known = len(self._heights) == self._heights.maxlen
             airborne = controls.is_airborne(*self._heights) if known else self.place.airborne
             self.place = Place(scene, controls.square(self.at), airborne)
+
+    def _stayed(self, was_at: Point | None, controls: Controls) -> bool:
+        return self.at is not None and was_at is not None and dist(self.at, was_at) < controls.step
+
+    def _first_asked(self, names: list[str]) -> Keys:
+        """Note the names that this tick was the first to read. Returns the keys that are new.
+
+        A game may read a key only where it has a use, as at a door.
+        """
+        controls = self.controls(self.place.scene)
+        keys = [key for key in keys_for(names) if key not in self._keys_read]
+        self._keys_read.update(keys)
+        if not controls.movers:  # `learn` has yet to try all the keys
+            return ()
+        controls.idle += [key for key in keys if key not in controls.idle]
+        return tuple(keys)
 
     def _find_avatar(self, controls: Controls) -> None:
         world = self.session.app.world
@@ -226,7 +254,7 @@ class Cursor:
         scene.detour &= detour
         return scene
 
-    def _keep(self, *, novel: bool) -> None:
+    def _keep(self, *, novel: bool) -> Cell:
         cell, scene = self._new_cell(), self.place.scene
         if novel or not (cell.place.airborne or cell.place in self.archive):
             self.discoveries += 1
@@ -234,6 +262,7 @@ class Cursor:
         self._novelties += [cell] if novel else []
         if self.at is not None and (step := self.controls(scene).step):
             self.map.mark(self._level, self.at, step, cell)
+        return cell
 
     def _keep_brink(self, walk: list[tuple[Place, Point]]) -> None:
         """A walk has just ended. If that was no jump, keep the last moment at which to make one."""

@@ -13,12 +13,11 @@ from itertools import repeat
 from random import Random
 
 from engine.check.explore.archive import REGION, Attempt, Cell, Frontier, Place, Scene
-from engine.check.explore.avatar import Controls, Keys, find_avatar, watched
+from engine.check.explore.avatar import Controls, Keys, find_avatar, keys_for, watched
 from engine.check.explore.cursor import Cursor, Keep
 from engine.check.explore.goal import Goal
 from engine.check.explore.session import Session
 from engine.check.fuzzer import InputFuzzer
-from engine.resources.keys import PAD_AXES, keys_meant_by
 
 # All in ticks.
 _PATIENCE = 12
@@ -36,6 +35,8 @@ _BARREN = 4000
 _MOUSE_AFTER = 20_000
 """Towards a goal the mouse comes last: it can cheat, as by erasing a maze's wall."""
 
+_AT_ONCE = -3
+"""A penalty that is less than any other."""
 _FAR = 64
 """Cells. Attempts further out than this cost more, or an endless world would have them all."""
 
@@ -113,6 +114,9 @@ class Explorer:
                 cursor.go_to(cell)
                 cell.at = cursor.at
             scene.origin = scene.origin or cell.at
+            if index >= scene.planned:
+                for key in cell.asked:
+                    scene.new_places.push(Attempt(cell, (key,), (cell, key), _AT_ONCE))
             for attempt in self._attempts(cell, added if index < scene.planned else moves):
                 scene.new_places.push(attempt)
         scene.planned = len(scene.cells)
@@ -128,9 +132,7 @@ class Explorer:
         cursor = self.cursor
         cursor.go_to(cell)
         cursor.follow(repeat(None, 2), Keep.NEW_PLACES)  # so that the game reads its keys
-        read = self._session.app.input.local.names_read
-        names = [name for name in read if name not in PAD_AXES and "mouse_" not in name]
-        keys = sorted({keys_meant_by(name)[0] for name in names}, key=_preference)
+        keys = keys_for(self._session.app.input.local.names_read)
         cursor.go_to(cell)
         world = self._session.app.world
         avatar = find_avatar(world, controls.avatar)
@@ -282,8 +284,3 @@ class Explorer:
             if in_play and self.cursor.place.scene.states != scene.states:
                 self._fuzzer.avoid_latest_keys()
                 return
-
-
-def _preference(key: str) -> tuple[bool, bool, str]:
-    """Of keys with the same effect, the first in this order is used."""
-    return key.startswith("pad_"), key not in ("left", "right", "up", "down", "space"), key

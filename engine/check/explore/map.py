@@ -58,6 +58,7 @@ class LevelMap:
             return None
         height = sum(panel.height + _GAP for panel in panels) - _GAP
         picture, top = pygame.Surface((max(panel.width for panel in panels), height)), 0
+        picture.fill(_RIM)  # between the panels
         for panel in panels:
             top = picture.blit(panel, (0, top)).bottom + _GAP
         pygame.image.save(picture, file := io.BytesIO(), "map.png")

@@ -13,7 +13,8 @@ from engine.replay.watchdog import Watchdog
 from engine.resources.window import Quit
 from engine.runtime.app import App, inexact_state
 from engine.runtime.runner import Observer
-from engine.runtime.schedule import Scheduled, Stage
+from engine.runtime.schedule import TICK, Scheduled, Stage
+from engine.runtime.sources import is_built_in
 
 _RETRACED_TICKS = 2
 _CHECK_EVERY = 8
@@ -36,8 +37,10 @@ class Session(Observer):
         self.events: list[Event] = []
         """The input since then."""
         self.running: Scheduled | None = None
-        """The system that is running, or that raised."""
+        """The system that is running, or that raised, unless it is in `_untraced`."""
         self.systems: set[Scheduled] = set()
+        self._untraced: set[Scheduled] = set()
+        """The built-in systems of a tick that have run before. They are most of the calls."""
         self._setup, self.coverage = setup, coverage
         self.app: App
         self._watchdog: Watchdog
@@ -46,7 +49,7 @@ class Session(Observer):
         """Make a new app, and run its `START`."""
         self.close()
         self.app, self.tick = self._setup.sealed_app(), 0
-        self.app.observers += [self.coverage, self]
+        self.app.observers.append(self)
         self.coverage.traced(lambda: self._setup.install(self.app))
         self.app.step(0)
         self.coverage.thorough = False
@@ -109,11 +112,17 @@ class Session(Observer):
         return tick, cell, tuple(event for event in events if event[0] < tick)
 
     def run_system(self, entry: Scheduled, run: Callable[[], object]) -> None:
+        if entry in self._untraced and not self.coverage.thorough:
+            run()
+            return
         if entry.moment is Stage.CHECK and entry.rank is not None and self.tick % _CHECK_EVERY:
             return
-        self.systems.add(entry)
+        if entry not in self.systems:
+            self.systems.add(entry)
+            if entry.moment in TICK and is_built_in(entry.system):
+                self._untraced.add(entry)
         self.running = entry
-        run()
+        self.coverage.run_system(entry, run)
         self.running = None
 
     def _catch_up(self, script: Script, thorough: int = 0) -> None:

@@ -35,9 +35,8 @@ class Session:
         report: Callable[[Message], None],
     ) -> None:
         self._request = request
-        self._sides = (
-            list(request.sides) if len(request.sides) == 1 else []
-        )  # those yet to be tried
+        self._sides = list(request.sides) if len(request.sides) == 1 else []
+        """Those that are yet to be tried."""
         self._token_for, self._keep_token = token_for, keep_token
         self._token = ""  # of our seat, once we have one
         self._can_chat = False

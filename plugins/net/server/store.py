@@ -132,9 +132,8 @@ class Store:
         ours = self.rules.__name__
         self._db.execute("PRAGMA journal_mode = WAL")
         self._db.execute("PRAGMA synchronous = FULL")
-        self._db.execute(
-            "PRAGMA fullfsync = ON"
-        )  # on macOS, fsync leaves data in the drive's cache
+        # On macOS, fsync leaves data in the drive's cache.
+        self._db.execute("PRAGMA fullfsync = ON")
         if self._is_empty():
             with self._db:
                 for statement in ("BEGIN", *SCHEMA):
