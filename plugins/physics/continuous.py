@@ -49,7 +49,10 @@ def step_within_walls(
     step_space(simulation, walls, moves[:, 2:], 2 * readings.reach, dt)
     motion = readings.motion(simulation)
     # pymunk also shoves overlapping bodies apart, and a crush can shove one through a wall.
-    shares = walls.free_shares(moves, _find_deviations(motion, readings.discs, moves), entities)
+    radii = _find_deviations(motion, readings.discs, moves)
+    if radii.max() < 0:
+        return motion
+    shares = walls.free_shares(moves, radii, entities)
     for body, index, excess in _overshoots(shares, moves, simulation, readings):
         body.position -= excess.tolist()
         motion[index, X : Y + 1] -= excess

@@ -33,6 +33,8 @@ class Readings(AutoResource, Transient):
         self.entities: Ints = np.zeros(0, np.int64)
         self.discs: Floats = np.zeros((0, 3))
         """`BodyBinding.disc` for each of the entities."""
+        self.kinematic: Ints = np.zeros(0, np.int64)
+        """The indices of those that only their `Velocity` moves."""
         self.tips: Floats = np.zeros((0, 3))
         """Each of `BodyBinding.tips`, after the index of its entity."""
         self.reach = 0.0
@@ -57,6 +59,7 @@ class Readings(AutoResource, Transient):
         self._version, self.entities, self._listed = simulation.version, entities, b""
         self._ids = np.array([each.id for each in bindings], np.int64)
         self.discs = np.array([each.disc for each in bindings], float)
+        self.kinematic = np.flatnonzero(self.discs[:, INNER_RADIUS] == 0)
         self.tips = np.array([(n, *tip) for n, each in enumerate(bindings) for tip in each.tips])
         self.reach = max(each.reach for each in bindings)
         self._asks = np.array([each.touches for each in bindings])

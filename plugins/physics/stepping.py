@@ -6,7 +6,7 @@ from engine import Events, Time, World
 from plugins.collision import Touch, TouchEnded, Walls
 from plugins.physics.contacts import Contacts
 from plugins.physics.continuous import step_space, step_within_walls
-from plugins.physics.readings import ANGLE, INNER_RADIUS, SPIN, Readings
+from plugins.physics.readings import ANGLE, SPIN, Readings
 from plugins.physics.simulation import Simulation
 from plugins.physics.syncing import (
     MOTION,
@@ -46,8 +46,7 @@ def step_bodies(
     motion[:] = step_within_walls(simulation, readings, walls, time.dt).T
     np.degrees(motion[ANGLE::SPIN], out=motion[ANGLE::SPIN])  # those two rows
     # `move` has taken a kinematic body where its `Velocity` says, and a `Collider` expects that.
-    driven = readings.discs[:, INNER_RADIUS] == 0
-    if driven.any():
+    if len(driven := readings.kinematic):
         motion[:, driven] = [column[bodies.rows[driven]] for column in motion_columns(bodies)]
     span = bodies.span
     for column, values in zip(motion_columns(bodies), motion, strict=True):
