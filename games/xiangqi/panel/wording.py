@@ -13,6 +13,7 @@ from ..rules import DRAW, Side, win_for
 
 OFFERS = {"draw": "a draw", "takeback": "a take-back", "rematch": "a rematch"}
 REASONS = {"time": "on time", AS_RECORDED: "as recorded", "move limit": "by the move limit"}
+GETTING_READY = "The computer is getting ready, which is slow only the first time."
 SEATS = {"present": "Connected", "away": "Disconnected", "free": "Seat free"}
 
 
@@ -54,7 +55,7 @@ def detail(
             f"You have offered {what}." if is_ours else f"{offer.side.title()} offers {what}."
         ]
     if opponent.is_loading:
-        lines += ["The computer is getting ready, which is slow only the first time."]
+        lines += [GETTING_READY]
     if board.in_variation:
         lines += [f"In a variation: {board.ply} of {len(board.line(match).moves)} moves played."]
     elif board.ply is not None:

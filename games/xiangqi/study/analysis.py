@@ -3,10 +3,10 @@
 import math
 from dataclasses import dataclass, field
 
-from engine import EngineError, Outside, World
+from engine import AutoResource, EngineError, Outside, World
 
 from ..board.view import Board
-from ..computer.process import LOADING, Reply, SearchProcess
+from ..computer.process import LOADING, SearchProcess
 from ..computer.scores import MATE
 from ..match import Match
 from ..play.table import Mode, Notice
@@ -40,6 +40,10 @@ class Review:
     best: dict[int, str] = field(default_factory=dict)
     """The computer's move in each of those positions."""
 
+    def is_of(self, line: Game) -> bool:
+        """Tell whether it is on, and about this line. A frame can come before it has caught up."""
+        return self.is_on and (self.fen, self.moves) == (line.start.fen, [*map(str, line.moves)])
+
     def mark(self, index: int, line: Game) -> str:
         """Return `??` if the line's move `index` is a blunder, `?` for a mistake, or nothing."""
         if (
@@ -50,6 +54,15 @@ class Review:
         before, after = (expected_points(self.scores[ply]) for ply in (index, index + 1))
         lost = before - after if line.positions[index].red_to_move else after - before
         return "??" if lost >= BLUNDER else "?" if lost >= MISTAKE else ""
+
+
+@dataclass
+class Adviser(AutoResource):
+    """The condition of the search that gives hints and reviews."""
+
+    __state__ = None  # only the status card reads it, and older replays lack it
+
+    is_loading: bool = False
 
 
 def expected_points(score: int) -> float:
@@ -68,7 +81,7 @@ def find_hint(hint: Hint, board: Board, world: World) -> None:
             hint.fen = None
             world.resource(Notice).show(error)
         else:
-            hint.move = reply[0] if reply and reply != LOADING else None
+            hint.move = reply[0] if reply else None
 
 
 def review_game(review: Review, board: Board, match: Match, mode: Mode, world: World) -> None:
@@ -98,11 +111,14 @@ def review_game(review: Review, board: Board, match: Match, mode: Mode, world: W
         review.is_on = False
         world.resource(Notice).show(error)
         return
-    if reply and reply != LOADING:
+    if reply:
         review.scores[ply] = reply[1] if game.position.red_to_move else -reply[1]
         review.best[ply] = reply[0]
 
 
-def _ask(world: World, purpose: str, game: Game, seconds: float) -> Reply:
-    search = world.resource(SearchProcess)
-    return world.resource(Outside).fetch(purpose, lambda: search.ask(purpose, game, LEVEL, seconds))
+def _ask(world: World, purpose: str, game: Game, seconds: float) -> tuple[str, int] | None:
+    """Return the best move and its score, once the search has them."""
+    search, outside = world.resource(SearchProcess), world.resource(Outside)
+    reply = outside.fetch(purpose, lambda: search.ask(purpose, game, LEVEL, seconds))
+    world.resource(Adviser).is_loading = reply == LOADING
+    return None if reply == LOADING else reply

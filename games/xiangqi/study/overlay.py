@@ -14,9 +14,10 @@ from ..notation import Notation, write_move
 from ..panel.cards import FOOT, StatusExtras
 from ..panel.scoresheet import Scoresheet
 from ..panel.style import ALARM, CARD, FAINT, GOLD, RAISED, SIDE_COLORS
+from ..panel.wording import GETTING_READY
 from ..play.table import Table
 from ..rules import Move, Position, Side
-from .analysis import Hint, Review, expected_points
+from .analysis import Adviser, Hint, Review, expected_points
 
 ARROW = (14, 132, 80)
 MARK_COLORS: dict[str, Color] = {"??": (255, 92, 72), "?": GOLD}
@@ -24,7 +25,13 @@ MARK_NAMES = {"??": "A blunder", "?": "A mistake"}
 
 
 def describe_analysis(
-    hint: Hint, review: Review, board: Board, match: Match, look: Look, extras: StatusExtras
+    hint: Hint,
+    review: Review,
+    adviser: Adviser,
+    board: Board,
+    match: Match,
+    look: Look,
+    extras: StatusExtras,
 ) -> None:
     """Put the hint, or the review's opinion of the move on the board, in the status card."""
 
@@ -33,7 +40,9 @@ def describe_analysis(
 
     line, ply = board.line(match), len(board.game.moves)
     extras.text, extras.uses_foot = "", review.is_on
-    if hint.fen is not None:
+    if adviser.is_loading and (review.is_on or hint.fen is not None):
+        extras.text = GETTING_READY
+    elif hint.fen is not None:
         move = hint.move and written(board.game.position, hint.move)
         extras.text = f"Hint: {move}" if move else "Looking for a good move..."
     elif review.is_on and len(review.scores) <= len(line.moves):
@@ -63,8 +72,8 @@ def draw_arrows(
     hint: Hint, review: Review, board: Board, match: Match, table: Table, pen: Pen
 ) -> None:
     """Draw the hint, or else the move that was better than a mistake, as an arrow."""
-    move, index = hint.move, len(board.game.moves) - 1
-    if move is None and review.is_on and index >= 0 and review.mark(index, board.line(match)):
+    move, index, line = hint.move, len(board.game.moves) - 1, board.line(match)
+    if move is None and review.is_of(line) and index >= 0 and review.mark(index, line):
         move = review.best.get(index)
     if move is not None:
         tail, tip = (Vector2(spot_of(point, table.near)) for point in Move.from_iccs(move))
@@ -78,9 +87,9 @@ def draw_arrows(
 
 def draw_review(review: Review, sheet: Scoresheet, board: Board, match: Match, pen: Pen) -> None:
     """Draw each move's score or mark in the list, and a graph of Red's chances."""
-    if not review.is_on:
-        return
     line, ply = board.line(match), len(board.game.moves)
+    if not review.is_of(line):
+        return
     for index, cell in sheet.cells(line).items():
         if index + 1 in review.scores:
             mark = review.mark(index, line)

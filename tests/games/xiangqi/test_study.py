@@ -8,7 +8,7 @@ import pytest
 
 from engine import EngineError, load
 from engine.check.sync_test import find_desync
-from engine.testing import click, drag, tap
+from engine.testing import click, drag, step_until, tap
 from games.xiangqi.board.view import Board
 from games.xiangqi.computer.process import LOADING, SearchProcess
 from games.xiangqi.panel.cards import StatusExtras
@@ -127,6 +127,30 @@ def test_a_review_marks_the_moves_that_lose_much_and_names_a_better_one(sit, ans
     player.key("left")
     assert player[StatusExtras].text.startswith("A blunder. Better was 士４进５.")
     player.app.screenshot()
+
+
+@pytest.mark.parametrize("pasted", ["4k4/9/9/9/9/9/9/9/R8/3K5 w", "1. h2e2"])
+def test_a_reviewed_game_can_be_replaced_between_two_frames(sit, answers, clipboard, pasted):
+    answers |= dict.fromkeys(range(7), ("a3a4", 500))
+    player = sit(moves=" ".join(SHORT_MATE), menu=True)
+    player.press("review")
+    player.app.step(10)
+    clipboard.append(pasted)
+    player.app.input.press("ctrl")
+    player.app.input.press("v")
+    step_until(player.app, lambda: len(player.match.moves) < 2)
+    player.app.screenshot()
+
+
+@pytest.mark.parametrize("key", ["h", "r"])
+def test_a_hint_or_a_review_says_that_the_computer_is_slow_only_once(sit, answers, key):
+    answers[1] = LOADING
+    player = sit(moves="h2e2", menu=True)
+    player.key(key)
+    assert "slow only the first time" in player[StatusExtras].text
+    del answers[1]
+    player.app.step()
+    assert player[StatusExtras].text.startswith(("Looking for", "Reviewing"))
 
 
 def test_a_variation_is_stepped_through_without_changing_the_match(sit, annotated):
