@@ -112,7 +112,7 @@ class GameEnv(gymnasium.Env[Any, Any]):
         running = self._play(action)
         world = self._app.world
         if self._snapshots_work is None and len(self._trial) * self._ticks < _TRIAL_TICKS:
-            self._trial.append((int(action), Checksum(world)()))
+            self._trial.append((int(action), self._checksum()))
         observation, reward = self._observation(), float(self._reward(world))
         return observation, reward, bool(self._done(world)) or not running, False, {}
 
@@ -161,6 +161,7 @@ class GameEnv(gymnasium.Env[Any, Any]):
             )
         self._game.install(app, self._options)
         app.step(0)
+        self._checksum = Checksum(app.world)
         self._held, self._trial, self._start = frozenset(), [], None
         if record is None and self._snapshots_work is not False:
             used_seed = app.world.resource(Rng).getstate() != Random(seed).getstate()
@@ -183,10 +184,9 @@ class GameEnv(gymnasium.Env[Any, Any]):
 
     def _repeats_its_trial(self, start: _Start) -> bool:
         self._restore(start)
-        checksum = Checksum(self._app.world)
         for action, expected in self._trial:
             self._play(action)
-            if checksum() != expected:
+            if self._checksum() != expected:
                 return False
         return True
 

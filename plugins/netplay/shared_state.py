@@ -13,9 +13,9 @@ def restore(app: App, snapshot: Snapshot | bytes) -> None:
     app.restore(snapshot, keep=_local_kinds())
 
 
-def checksum(app: App) -> int:
-    """Of the shared state as it is now."""
-    return Checksum(app.world, without=_local_kinds())()
+def checksum_of(app: App) -> Checksum:
+    """What gives the checksum of the shared state each time that it is called."""
+    return Checksum(app.world, without=_local_kinds())
 
 
 def restore_and_compare(app: App, own: Snapshot, hosts: bytes) -> str | None:
@@ -29,7 +29,7 @@ def restore_and_compare(app: App, own: Snapshot, hosts: bytes) -> str | None:
 @contextmanager
 def running_again(app: App) -> Iterator[None]:
     """Run ticks with no observers, no sound twice, and no second change to a local resource."""
-    local: list[object] = [app.world.resource(kind) for kind in _local_kinds() if _has_audio(app)]
+    local: list[object] = [*map(app.world.resource, _local_kinds())] if _has_audio(app) else []
     before = [dict(vars(resource)) for resource in local]
     with rerunning(app):
         yield

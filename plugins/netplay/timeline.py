@@ -16,7 +16,7 @@ from typing import Any
 from engine import App, Outside, Quit, Snapshot, Time
 from engine.tools import for_player, restore_answer, store_answer
 from plugins.netplay.messages import Answer, Changes, Frame
-from plugins.netplay.shared_state import checksum, restore, restore_and_compare, running_again
+from plugins.netplay.shared_state import checksum_of, restore, restore_and_compare, running_again
 
 SNAPSHOT_TICKS = 2
 """Ticks between snapshots. A rollback goes to the latest one before the wrong tick."""
@@ -60,6 +60,7 @@ class Timeline:
         """How many ticks the latest call of `correct` ran again."""
         self.checked: dict[int, tuple[Snapshot, int]] = {}
         """The latest confirmed snapshots that peers compare, with their checksums."""
+        self._checksum = checksum_of(app)
         self._inputs: dict[int, dict[int, Changes]] = {}
         self._final: dict[int, Frame] = {}
         self._fetched: dict[int, dict[tuple[str, int], Answer | None]] = {}
@@ -253,7 +254,7 @@ class Timeline:
             local.rumbles[None], self._rumbled_at = rumble, tick
         run.quit, self._runs[tick] = bool(app.world.events(Quit)), run
         if (tick + 1) % CHECKSUM_TICKS == 0:
-            run.checksum = checksum(app)
+            run.checksum = self._checksum()
         if _needs_snapshot(tick + 1, settled, again=again):
             self._snapshots[tick + 1] = app.snapshot()
         return True

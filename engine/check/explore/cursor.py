@@ -23,7 +23,6 @@ from engine.check.explore.goal import Goal
 from engine.check.explore.map import LevelMap, fingerprint
 from engine.check.explore.progress import Features
 from engine.check.explore.session import Session
-from engine.runtime.checksum import Checksum
 
 _LEAST_TICKS_APART = 3
 """Between two cells of a run, so that a fast avatar costs no snapshot a tick."""
@@ -158,7 +157,7 @@ class Cursor:
             )
             for owner, path in paths.items():
                 path.append(position(world, owner) if same_states else None)
-        return Outcome(Checksum(world)() if self.playing else -1, paths)
+        return Outcome(self.session.checksum() if self.playing else -1, paths)
 
     def press(self, keys: Keys, *, anew: Keys = ()) -> None:
         """Hold just these keys. Those in `anew` are released first if they are down already."""

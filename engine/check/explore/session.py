@@ -12,6 +12,7 @@ from engine.replay.setup import Setup
 from engine.replay.watchdog import Watchdog
 from engine.resources.window import Quit
 from engine.runtime.app import App, inexact_state
+from engine.runtime.checksum import Checksum
 from engine.runtime.runner import Observer
 from engine.runtime.schedule import TICK, Scheduled, Stage
 from engine.runtime.sources import is_built_in
@@ -43,6 +44,7 @@ class Session(Observer):
         """The built-in systems of a tick that have run before. They are most of the calls."""
         self._setup, self.coverage = setup, coverage
         self.app: App
+        self.checksum: Checksum
         self._watchdog: Watchdog
 
     def start(self) -> None:
@@ -53,7 +55,7 @@ class Session(Observer):
         self.coverage.traced(lambda: self._setup.install(self.app))
         self.app.step(0)
         self.coverage.thorough = False
-        self._watchdog = Watchdog(self.app)
+        self.checksum, self._watchdog = Checksum(self.app.world), Watchdog(self.app)
         self.app.observers.remove(self._watchdog)
 
     def close(self) -> None:
