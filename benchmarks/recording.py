@@ -37,14 +37,14 @@ def measure() -> Iterator[Row]:
         for title, (game, options) in (GAMES | LARGE_SCENES).items():
             path = Path(folder, "run.replay")
             plain, recorded = _seconds(Setup(game, options, 0, 60), path)
-            cost, gap = recorded / plain - 1, TICKS / len(read_replay(path).checksums)
+            cost, checked = recorded / plain - 1, len(read_replay(path).checksums) / (TICKS + 1)
             yield Row(
                 f"Recording {title}",
                 f"{cost:+.1%} a tick",
                 f"under {LIMIT:.0%}",
                 cost < LIMIT,
                 f"mean {recorded / TICKS * 1e3:.3g} ms against {plain / TICKS * 1e3:.3g} ms; "
-                f"{gap:.0f} ticks a checksum; "
+                f"checksums of {checked:.1%} of ticks; "
                 f"{path.stat().st_size / TICKS * 3.6:.0f} kB a minute",
             )
 

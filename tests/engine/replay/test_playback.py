@@ -10,6 +10,7 @@ import pytest
 
 from engine.loading.game import Game
 from engine.replay import origin
+from engine.replay.reading import read_replay
 from engine.testing import click, tap
 
 
@@ -232,6 +233,13 @@ def test_a_large_scene_says_how_often_it_was_compared(project):
     )
     project.record(lambda app: app.step(40))
     assert "ticks apart, as the scene is too large" in headless(project).out
+
+
+@pytest.mark.parametrize(("size", "ticks"), [(5, [0, 60, 70]), (700, [0, 70])])
+def test_a_large_scene_has_fewer_checkpoints(project, size, ticks):
+    project.game(f"def fill(w: World): [w.spawn(Dot(0.5)) for _ in range({size})]", START="fill")
+    project.record(lambda app: app.step(70))
+    assert list(read_replay(Path("run.replay")).checkpoints) == ticks
 
 
 def test_a_refactoring_that_leaves_the_state_equal_passes(project):
