@@ -76,10 +76,12 @@ def test_whatever_the_hash_seed():
     assert one[2] != two[2]
 
 
+@pytest.mark.slow
 def test_compiled_or_plain():
     assert replay("--headless", ENGINE_KERNELS="compiled")[1]
 
 
+@pytest.mark.slow
 def test_in_a_window_at_any_frame_rate():
     smooth = replay(SDL_VIDEODRIVER="dummy")
     jerky = replay("--speed=8", SDL_VIDEODRIVER="dummy", FRAME_SECONDS="0.1")

@@ -311,8 +311,8 @@ def test_any_jumps_back_and_forward_give_the_ticks_of_a_straight_run(seed, jumps
     for tick, by_file in jumps:
         app.restore(bytes(snapshots[tick]) if by_file else snapshots[tick])
         for expected in states[tick : tick + 6]:
-            assert (app.state(), checksum()) == expected
-            assert list(app.state()["entities"]) == list(expected[0]["entities"])
+            assert (state := app.state(), checksum()) == expected
+            assert list(state["entities"]) == list(expected[0]["entities"])
             app.step()
     assert len({total for _, total in states}) == len(states)
 

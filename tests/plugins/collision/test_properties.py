@@ -164,6 +164,7 @@ def test_the_variants_agree_on_each_move_and_its_events(seed):
     assert hits > 50
 
 
+@pytest.mark.slow
 def test_the_plain_and_the_compiled_path_agree_to_the_bit(monkeypatch):
     def play(kernels, seed):
         monkeypatch.setenv("ENGINE_KERNELS", kernels)

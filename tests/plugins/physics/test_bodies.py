@@ -341,6 +341,7 @@ def test_the_step_runs_alone(world):
     assert world.get(ball, Transform).x == approx(3)
 
 
+@pytest.mark.slow
 def test_a_busy_scene_repeats_exactly_whether_plain_or_compiled(monkeypatch):
     def play(kernels):
         monkeypatch.setenv("ENGINE_KERNELS", kernels)
