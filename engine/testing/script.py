@@ -67,6 +67,9 @@ def collect(app: App, kind: type[E]) -> list[E]:
             events.extend(queue.read(self.seen, queue.end))
             self.seen = queue.end
 
+        def after_restore(self) -> None:
+            self.seen = queue.end
+
     app.observers.append(Collector())
     return events
 

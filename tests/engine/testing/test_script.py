@@ -27,6 +27,17 @@ def test_scripted_input_is_seen_tick_by_tick_and_collected(app):
     assert [event.at for event in held] == [(1, 2), (0, 0), (5, 10), *[(10, 20)] * 3]
 
 
+def test_collecting_goes_on_after_a_restore(app):
+    app.add(Stage.INPUT, report)
+    held = collect(app, Held)
+    app.step()
+    start = app.snapshot()
+    click(app, 1, 2)
+    app.restore(start)
+    click(app, 3, 4)
+    assert [event.at for event in held] == [(1, 2), (3, 4)]
+
+
 def test_stepping_until_a_condition_counts_the_ticks_and_has_a_limit(app):
     time = app.world.resource(Time)
     assert step_until(app, lambda: time.tick == 5, limit=5) == 5
