@@ -1,6 +1,7 @@
 import json
 import socket
 import stat
+import sys
 import threading
 from contextlib import closing
 
@@ -147,7 +148,8 @@ def test_the_token_is_in_a_private_file_and_in_nothing_recorded(server, player, 
     seen = json.dumps([left.app.state(), fetched])
     assert '"one"' in seen
     assert json.loads(file.read_text())["token"] not in seen
-    assert stat.S_IMODE(file.stat().st_mode) == 0o600
+    if sys.platform != "win32":  # where the user's folder gives the permissions
+        assert stat.S_IMODE(file.stat().st_mode) == 0o600
 
 
 def test_nothing_is_opened_or_written_when_the_outside_is_shut(player, tmp_path):

@@ -2,6 +2,7 @@ import re
 import signal
 import sqlite3
 import subprocess
+import sys
 from contextlib import closing
 
 import pytest
@@ -39,8 +40,9 @@ def test_limits_are_flags_and_a_stop_signal_closes_politely(launch, dial, tmp_pa
         signal.signal(signal.SIGINT, usual)
     red = dial(server).join("red")
     assert dial(server, "other").ask(type="join", version=1, side="red")["code"] == "full"
-    server.process.terminate()
-    assert (red.close_code(), server.process.wait()) == (1001, 0)
+    if sys.platform != "win32":  # where `terminate` kills without a signal
+        server.process.terminate()
+        assert (red.close_code(), server.process.wait()) == (1001, 0)
 
 
 def test_serving_imports_no_pygame_and_a_busy_port_is_a_plain_error(server, tmp_path):

@@ -1,5 +1,6 @@
 """Text in other scripts than English's."""
 
+import sys
 import unicodedata
 
 import pygame
@@ -75,6 +76,7 @@ def test_shaping_leaves_plain_text_as_it_was(ink):
     assert (ink("abc", font=system_font("DejaVu Sans")) == before).all()
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="its SDL_ttf is built without PNG")
 @pytest.mark.parametrize("size", [12, 24, 200])
 def test_colour_emoji_take_the_size_asked_for_and_letters_fall_back(ink, size):
     font = system_font("Noto Color Emoji")
