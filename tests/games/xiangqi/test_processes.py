@@ -1,7 +1,11 @@
 """Two real windows, a real mouse and a real server, and what they record."""
 
 import json
+import shlex
+import sys
 from contextlib import ExitStack, closing, suppress
+
+import pytest
 
 from engine.replay.format import unpack
 from tests.command import engine
@@ -28,6 +32,7 @@ class Gallery:
         wait_for(lambda: set(self.latest("seats")["seats"].values()) == {"present"}, "both players")
 
 
+@pytest.mark.slow
 def test_a_whole_game_by_mouse_outlives_a_socket_a_server_and_a_client(desktop, tmp_path):
     windows = {}
 
@@ -89,10 +94,11 @@ def test_a_whole_game_by_mouse_outlives_a_socket_a_server_and_a_client(desktop, 
     assert not any(token in tape for token in tokens)
 
 
+@pytest.mark.slow
 def test_a_replay_needs_neither_program_nor_record_and_a_check_starts_no_program(tmp_path):
-    (tmp_path / "program").write_text("touch started; exit 3")
+    (tmp_path / "program").write_text("open('started', 'w'); exit(3)")
     (tmp_path / "a.pgn").write_text("1. C2=5")
-    flags = ("--opponent", "sh program", "--open", "a.pgn")
+    flags = ("--opponent", shlex.join([sys.executable, "program"]), "--open", "a.pgn")
     checked = engine("check", "xiangqi", "--seeds", 1, "--ticks", 30, *flags, cwd=tmp_path)
     assert checked.returncode == 0, checked.stderr
     assert not (tmp_path / "started").exists()

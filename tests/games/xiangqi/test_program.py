@@ -1,8 +1,10 @@
 """Playing against an outside program."""
 
-import os
-
-import pytest
+import select
+import shlex
+import socket
+import sys
+from contextlib import suppress
 
 from tests.games.xiangqi.programs import STOCKFISH, needs_stockfish, scripted
 from tests.plugins.net.harness import eventually
@@ -82,13 +84,17 @@ def test_a_crash_is_a_message_and_the_program_can_be_started_again(sit, tmp_path
 
 
 def test_the_program_ends_with_its_match(sit, tmp_path):
-    pid = tmp_path / "pid"
     player = sit()
     player.press("program")
-    (script := tmp_path / "my program").write_text(f"echo $$ > '{pid}'; exec sleep 60")
-    player.type("command", f"sh '{script}'")
-    player.press("ok")
-    until(player, lambda: pid.exists() and pid.read_text())
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        (script := tmp_path / "my program").write_text(
+            f"import socket; socket.create_connection({listener.getsockname()}).recv(1)"
+        )
+        player.type("command", shlex.join([sys.executable, str(script)]))
+        player.press("ok")
+        until(player, lambda: select.select([listener], [], [], 0)[0])
+        connection, _ = listener.accept()
     player.press("menu", "here")
-    with pytest.raises(ProcessLookupError):
-        os.kill(int(pid.read_text()), 0)
+    with connection, suppress(ConnectionResetError):  # which is how it ends on Windows
+        connection.settimeout(10)
+        assert connection.recv(1) == b""
