@@ -83,6 +83,7 @@ def test_a_collider_that_crosses_a_wall_fails_the_check_of_the_plugin(project):
     assert done.status == 1 and "entity 2 crossed the wall of entity 1" in done.out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("action", "field"),
     [
@@ -108,6 +109,7 @@ def test_a_draw_system_that_changes_state_is_named(project, action, field):
     assert steps(done) == ["hold d for 2 ticks"]  # the first frame is between those two
 
 
+@pytest.mark.slow
 def test_a_draw_system_that_acts_on_a_press_is_shrunk_to_it_and_replays(project):
     source = """
         def toggle(dots: Query[Dot], keys: Input):
@@ -138,6 +140,7 @@ def test_a_game_that_quits_before_its_first_tick_does_not_pass(project):
     assert done.status == 1 and "nothing was checked" in done.err
 
 
+@pytest.mark.slow
 def test_an_exception_in_a_frame_after_a_drag_is_found(project):
     source = """
         def note(dots: Query[Dot], keys: Input):
@@ -157,6 +160,7 @@ def test_an_exception_in_a_frame_after_a_drag_is_found(project):
     assert "leftwards" in project.engine("replay", "game-fault.replay", "--headless").err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("value", "advice"),
     [
@@ -195,6 +199,7 @@ def test_nondeterminism_is_traced_to_the_first_system_that_differs(project, valu
     assert project.engine("replay", "game-fault.replay", "--headless").status == 1
 
 
+@pytest.mark.slow
 def test_a_fault_that_does_not_come_again_is_still_reported(project):
     source = """
         def fail_once():
@@ -219,6 +224,7 @@ def test_a_component_whose_plugin_is_not_in_use_is_a_warning(project):
     assert done.status == 0 and "Warning: Transform does nothing without its plugin" in done.out
 
 
+@pytest.mark.slow
 def test_a_pile_is_a_warning_even_among_entities_that_come_and_go(project):
     source = """
         @dataclass

@@ -241,6 +241,7 @@ PUCK = """
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", [FERRY, GRID, PUCK], ids=["ferry", "grid", "inertia"])
 def test_it_wins_games_that_move_in_other_ways_from_the_title_and_despite_a_pause(project, game):
     project.game(game + PHASES)

@@ -13,6 +13,7 @@ import pytest
 from tests.command import ENGINE
 
 
+@pytest.mark.slow
 def test_habits_that_only_look_like_faults_pass_and_idle_systems_are_listed(project):
     source = """
         class Phase(Enum):

@@ -46,6 +46,7 @@ def test_a_small_scene_never_imports_numba(python):
     assert python("play(49)").stdout == "81.0 False False\n"
 
 
+@pytest.mark.slow
 def test_a_scene_large_from_the_start_compiles_says_so_and_notices_edits(python, tmp_path):
     result = python("play(50)")
     assert result.stdout == "81.0 True True\n"
@@ -54,6 +55,7 @@ def test_a_scene_large_from_the_start_compiles_says_so_and_notices_edits(python,
     assert python("play(50)").stdout == "12.0 True True\n"
 
 
+@pytest.mark.slow
 def test_a_scene_that_grows_plays_on_while_another_process_compiles(python):
     code = (
         "started = []\n"

@@ -4,6 +4,8 @@ import secrets
 import socket
 from random import Random
 
+import pytest
+
 from engine.replay.format import unpack
 from engine.replay.player import Player
 from engine.replay.reading import read_replay
@@ -11,6 +13,7 @@ from games.xiangqi import Match
 from scripts.record_replays import MATE, record_networked_xiangqi, recording
 
 
+@pytest.mark.slow
 def test_a_minute_of_maze_with_a_mouse_that_never_rests_takes_under_100_kilobytes(tmp_path):
     random, path = Random(0), tmp_path / "maze.replay"
     x = y = 250

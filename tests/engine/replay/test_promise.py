@@ -88,6 +88,7 @@ def test_in_a_window_at_any_frame_rate():
     assert smooth[0] > jerky[0] > 0
 
 
+@pytest.mark.slow
 def test_a_slow_window_and_no_window_reach_the_same_state_and_another_seed_does_not(project):
     run = "run", "game.py", "--ticks=40", "--state=-"
     slow = {"SDL_VIDEODRIVER": "dummy", "FRAME_SECONDS": "0.07"}

@@ -297,6 +297,7 @@ def churn(world: World, rng: Rng, units: Batch[Unit], everyone: Query[Entity], b
     bag.item = units.entities.tolist(), np.asarray(unit.name).tolist()
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(st.integers(0, 999), st.lists(st.tuples(st.integers(0, 29), st.booleans()), max_size=6))
 def test_any_jumps_back_and_forward_give_the_ticks_of_a_straight_run(seed, jumps):

@@ -85,6 +85,7 @@ def test_an_edited_system_takes_effect_with_the_world_and_its_events_kept(game, 
     assert after_a_tick(game) == {"x": x, "heard": 3}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "reason", "x"),
     [

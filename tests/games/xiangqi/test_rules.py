@@ -34,6 +34,7 @@ def test_the_opening_has_the_published_move_counts():
     assert [perft(OPENING, depth) for depth in (1, 2, 3)] == [44, 1920, 79666]
 
 
+@pytest.mark.slow
 def test_move_counts_agree_with_the_published_table(shared):
     for row in rows(shared, "perft.json"):
         for depth, count in row["counts"].items():

@@ -287,6 +287,7 @@ def brawl():
     return app.state(), events
 
 
+@pytest.mark.slow
 def test_compiled_kernels_give_the_same_bits_as_plain_ones(monkeypatch):
     monkeypatch.setenv("ENGINE_KERNELS", "plain")
     plain = brawl()

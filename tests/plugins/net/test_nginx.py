@@ -63,6 +63,7 @@ def rooms_in(path):
         return {name for (name,) in db.execute("SELECT name FROM rooms")}
 
 
+@pytest.mark.slow
 def test_rooms_shard_over_two_servers_and_wait_for_their_own(nginx, launch, dial, tmp_path):
     first, second = (launch("games/xiangqi", tmp_path / name) for name in "ab")
     front, tokens = nginx(first, second), {}
@@ -110,6 +111,7 @@ def await_event(client, kind):
     return found[0]
 
 
+@pytest.mark.slow
 def test_relay_rooms_shard_over_two_relays_and_carry_large_messages(nginx, launch, stack):
     relays = launch(), launch()
     front, snapshot, used = nginx(*relays), bytes(range(256)) * 800, set()

@@ -63,6 +63,7 @@ def start(stack):
     return run
 
 
+@pytest.mark.slow
 def test_a_match_survives_delay_a_stall_and_a_cut(stack):
     match = Match(RealTime())
     host = match.host(stack.enter_context(new_app()), bind="127.0.0.1", timeout=60)
