@@ -5,11 +5,13 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+_PLAY_THRESHOLDS = 10_000, 1, 100
+
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
     """For imports, which make many lasting objects and next to no garbage."""
-    was_on, none_frozen = gc.isenabled(), not gc.get_freeze_count()
+    was_on, in_play = gc.isenabled(), gc.get_threshold()[0] == _PLAY_THRESHOLDS[0]
     modules = len(sys.modules)
     gc.disable()
     try:
@@ -17,7 +19,7 @@ def collector_paused() -> Iterator[None]:
     finally:
         # The pair moves all to the oldest generation without a scan. It also resets the counts,
         # so done on every call it would put off the collection of real garbage for ever.
-        if none_frozen and len(sys.modules) > modules:
+        if not in_play and len(sys.modules) > modules:
             gc.freeze()
             gc.unfreeze()
         if was_on:
@@ -33,7 +35,7 @@ def collector_for_play() -> Iterator[None]:
     """
     usual = gc.get_threshold()
     gc.freeze()
-    gc.set_threshold(10_000, 1, 100)
+    gc.set_threshold(*_PLAY_THRESHOLDS)
     try:
         yield
     finally:
