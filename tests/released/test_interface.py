@@ -2,6 +2,7 @@
 
 import inspect
 import json
+from enum import EnumType
 from importlib import import_module
 from pathlib import Path
 
@@ -59,6 +60,8 @@ def breaks(names):
         value = getattr(import_module(module), name)
         if member and not hasattr(value, member) and member not in members_of(value):
             yield f"{path} is gone"
+        elif isinstance(value, EnumType) and not member:
+            continue  # its parameters are Python's own, and differ between versions
         elif old is not None and path not in NOT_MADE_BY_GAMES and not is_system(value, module):
             old = [parameter for parameter in old if parameter[0][0] != "_"]
             new = parameters_of(getattr(value, member) if member else value) or []

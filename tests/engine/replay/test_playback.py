@@ -144,7 +144,9 @@ def test_the_game_is_found_after_the_project_has_moved(project, monkeypatch, nam
         stroll, path, name="rocks" if "rocks" in name else Path(name).absolute().as_posix()
     )
     project.forget()
-    moved = shutil.move(Path.cwd(), project.folder / "moved 將")
+    home = Path.cwd()
+    monkeypatch.chdir(project.folder)  # Windows cannot move the working directory
+    moved = shutil.move(home, project.folder / "moved 將")
     monkeypatch.chdir(moved)
     assert headless(project, path).status == 0
     monkeypatch.chdir(project.folder)
@@ -156,10 +158,11 @@ def test_the_game_is_found_after_the_project_has_moved(project, monkeypatch, nam
 
 @pytest.mark.parametrize(("was", "now"), [("/app", "/home/me/app"), ("/home/me/app", "/app")])
 def test_a_project_can_move_to_and_from_the_top_of_the_disk(was, now):
+    was, now = Path(was).resolve(), Path(now).resolve()
     game = Game(ModuleType(f"{now}/game.py"))
     game.module.__file__ = f"{now}/game.py"
     moved = origin.GameLocation("game.py", f"{was}/game.py").moved(game)
-    assert f"{was}/levels/1.txt".replace(*moved) == f"{now}/levels/1.txt"
+    assert str(was / "levels/1.txt").replace(*moved) == str(now / "levels/1.txt")
 
 
 def test_a_renamed_game_is_named_once_with_update(project):
