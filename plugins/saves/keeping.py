@@ -20,10 +20,8 @@ class SaveProblem:
     """For the player: which file, what is wrong, and what became of it."""
 
 
-@dataclass(eq=False, repr=False)
+@dataclass
 class _Kept:
-    """One kept resource and its file."""
-
     schema: Schema
     file: SaveFile
     stored: Data

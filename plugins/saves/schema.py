@@ -5,15 +5,13 @@ import json
 import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-from dataclasses import fields, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from typing import Any, TypeAlias, get_args, get_type_hints
 
 import numpy as np
 
 from engine import EngineError
 from plugins.saves.comparing import changes
-from plugins.saves.exact import Converter, InexactError, converter
 
 Data: TypeAlias = dict[str, Any]
 Migration: TypeAlias = Callable[[Data, int], Data]
@@ -21,6 +19,13 @@ Migration: TypeAlias = Callable[[Data, int], Data]
 
 class DamagedError(EngineError):
     """No version of the game could read this file."""
+
+
+@dataclass
+class _Header:
+    """What every version's file has."""
+
+    version: int
 
 
 class Schema:
@@ -36,11 +41,6 @@ class Schema:
         if type(version) is not int or version < 1:
             raise EngineError(f"the version of {kind.__name__} is {version!r}; count from 1")
         self._refuse_columnar_fields()
-        self._read_exact: Converter | None = None
-        self._write_exact: Converter | None = None
-        with suppress(InexactError, NameError):  # msgspec reports an annotation that is not found
-            self._read_exact = converter(kind, reading=True)
-            self._write_exact = converter(kind, reading=False)
         if problem := self.to_data(self.to_instance({}), {})[1]:
             raise problem
 
@@ -51,9 +51,6 @@ class Schema:
         return instance
 
     def _convert(self, data: Data) -> Any:
-        if self._read_exact is not None:
-            with suppress(InexactError):
-                return self._read_exact(data)
         import msgspec
 
         try:
@@ -69,9 +66,6 @@ class Schema:
 
         Such a field keeps its value in `written`, so that it costs the player no other.
         """
-        if self._write_exact is not None:
-            with suppress(InexactError):
-                return self._write_exact(instance), None
         import msgspec
 
         data, problems = {}, {}
@@ -144,10 +138,12 @@ class Schema:
 
     def decode(self, content: bytes) -> tuple[int, Data]:
         """The version that wrote a file, and its data brought up to this version."""
+        import msgspec
+
         try:
             document = json.loads(content)
-            version = _version_of(document)
-        except (ValueError, RecursionError) as error:
+            version = msgspec.convert(document, _Header, strict=False).version
+        except (ValueError, RecursionError, msgspec.ValidationError) as error:
             raise DamagedError(str(error)) from None
         if version > self.version:
             raise EngineError(f"it has version {version}, and this game reads {self.version}")
@@ -173,16 +169,6 @@ class Schema:
 
     def _unfit(self, error: object, fix: str) -> EngineError:
         return EngineError(f"{self.kind.__name__} cannot be saved ({error}); {fix}")
-
-
-def _version_of(document: Any) -> int:
-    """Raises `ValueError` if there is none. It may be written 1.0 or "1"."""
-    if type(document) is dict and type(version := document.get("version")) is int:
-        return version
-    import msgspec
-
-    header: Any = msgspec.defstruct("Header", [("version", int)])
-    return int(msgspec.convert(document, header, strict=False).version)
 
 
 def _hints(kind: type) -> dict[str, Any]:
