@@ -199,8 +199,12 @@ def with_unknown(new: Any, stored: Any, known: Any) -> Any:
         merged = {key: with_unknown(new[key], stored.get(key), known.get(key)) for key in new}
         return merged | {key: value for key, value in unknown.items() if key not in new}
     if all(isinstance(part, list | tuple) for part in parts) and stored != known:
-        return _items_with_unknown(new, stored, known)
+        return _items_with_unknown(new, stored, known) if _has_fields(stored) else new
     return new
+
+
+def _has_fields(data: Any) -> bool:
+    return isinstance(data, dict) or (isinstance(data, list) and any(map(_has_fields, data)))
 
 
 def _items_with_unknown(new: list[Any], stored: list[Any], known: list[Any]) -> list[Any]:
