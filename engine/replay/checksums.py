@@ -10,8 +10,8 @@ from engine.runtime.checksum import Checksum
 
 SMALL_SCENE = 400
 """The `Checksum.cost` up to which every tick has a checksum: some 2% of a frame at 60 a second."""
-_SHARE = 0.015
-"""Of a large scene's ticks, that its checksums may cost. Its checkpoints cost about as much."""
+_SHARE = 0.01
+"""Of a large scene's ticks, that its checksums may cost. Its checkpoints cost a little more."""
 _WIDEST_STEP = 3600
 
 
