@@ -8,6 +8,7 @@ import argparse
 import subprocess
 import sys
 
+from engine.loading.finder import bundled_games
 from scripts import ROOT
 
 OTHER_MODES = (
@@ -33,7 +34,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("--quick", action="store_true")
     quick = parser.parse_args().quick
-    games = [f"games/{file.parent.name}" for file in sorted(ROOT.glob("games/*/__init__.py"))]
+    games = [f"games/{name}" for name in bundled_games()]
     examples = [f"examples/{file.name}" for file in sorted(ROOT.glob("examples/*.py"))]
     if quick:
         ticks = dict.fromkeys(games, 200) | dict.fromkeys(examples, 60)

@@ -14,6 +14,7 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
+from engine.loading.finder import bundled_games
 from scripts import ROOT
 
 Parameters = list[tuple[str, str, bool]]
@@ -87,8 +88,7 @@ def describe() -> dict[str, Any]:
             for member in sorted(documented_words().intersection(members)):
                 called = members[member] if inspect.isroutine(members[member]) else None
                 names[f"{module.__name__}:{name}.{member}"] = parameters_of(called)
-    games = [file.parent.name for file in sorted(ROOT.glob("games/*/__init__.py"))]
-    commands = [(name,) for name in COMMANDS] + [("systems", game) for game in games]
+    commands = [(name,) for name in COMMANDS] + [("systems", game) for game in bundled_games()]
     flags = {" ".join(command): flags_of(*command) for command in commands}
     return {"names": names, "flags": {command: found for command, found in flags.items() if found}}
 
