@@ -93,16 +93,16 @@ def review_game(review: Review, board: Board, match: Match, mode: Mode, world: W
     review.is_on &= bool(line.moves) and (mode is Mode.LOCAL or match.finished)
     if not review.is_on:
         return
-    moves = [str(move) for move in line.moves]
-    if (line.start.fen, moves) != (review.fen, review.moves):
+    if not review.is_of(line):
+        moves = [str(move) for move in line.moves]
         kept = 1 + shared_moves(moves, review.moves) if line.start.fen == review.fen else 0
         review.fen, review.moves = line.start.fen, moves
         review.scores = {ply: score for ply, score in review.scores.items() if ply < kept}
         review.best = {ply: move for ply, move in review.best.items() if ply < kept}
-    if (ply := max(set(range(len(moves) + 1)) - review.scores.keys(), default=None)) is None:
+    if (ply := max(set(range(len(line.moves) + 1)) - review.scores.keys(), default=None)) is None:
         return
-    game = line.take_back(len(moves) - ply)
-    if ply == len(moves) and game.result != UNFINISHED:
+    game = line.take_back(len(line.moves) - ply)
+    if ply == len(line.moves) and game.result != UNFINISHED:
         review.scores[ply] = {DRAW: 0, win_for(Side.RED): MATE}.get(game.result, -MATE)
         return
     try:
